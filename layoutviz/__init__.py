@@ -1,0 +1,70 @@
+"""Make tensor memory layouts visible.
+
+A layout is a function from a logical index to a memory offset: ``offset + Σ index·stride``.
+The names in ``__all__`` are the public interface. The subpackages that hold them are internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .core.arrays import layout_of
+from .core.errors import CopyNeeded, LayoutError
+from .core.layout import Layout
+
+if TYPE_CHECKING:
+    from . import cost
+    from .analysis.compare import compare
+    from .analysis.copies import hidden_copies
+    from .analysis.diagnose import diagnose
+    from .analysis.handover import check_handover
+    from .analysis.parse import parse
+    from .analysis.trace import trace
+    from .course import exercise
+    from .draw.mpl import plot
+    from .draw.picture import Picture, show
+    from .interactive.explorer import explore, presets
+    from .interactive.playground import playground
+    from .systems import cntk, fortran, ftorch, miopen, onednn
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CopyNeeded", "Layout", "LayoutError", "Picture", "check_handover", "cntk", "compare", "cost",
+    "diagnose", "exercise", "explore", "fortran", "ftorch", "hidden_copies", "layout_of", "miopen",
+    "onednn", "parse", "playground", "plot", "presets", "show", "trace",
+]  # fmt: skip
+
+# Loaded on first use, so that importing layoutviz costs little more than importing NumPy.
+_LAZY = {
+    "Picture": "draw.picture:Picture",
+    "check_handover": "analysis.handover:check_handover",
+    "cntk": "systems.cntk",
+    "compare": "analysis.compare:compare",
+    "cost": "cost",
+    "diagnose": "analysis.diagnose:diagnose",
+    "exercise": "course:exercise",
+    "explore": "interactive.explorer:explore",
+    "fortran": "systems.fortran",
+    "ftorch": "systems.ftorch",
+    "hidden_copies": "analysis.copies:hidden_copies",
+    "miopen": "systems.miopen",
+    "onednn": "systems.onednn",
+    "parse": "analysis.parse:parse",
+    "playground": "interactive.playground:playground",
+    "plot": "draw.mpl:plot",
+    "presets": "interactive.explorer:presets",
+    "show": "draw.picture:show",
+    "trace": "analysis.trace:trace",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'layoutviz' has no attribute {name!r}")
+    path, _, member = _LAZY[name].partition(":")
+    module = import_module(f".{path}", __name__)
+    return getattr(module, member) if member else module
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Layouts and the rules about them. Imports NumPy alone."""

@@ -1,0 +1,169 @@
+"""Layouts and values of real NumPy arrays and torch tensors. Tensors are duck-typed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.lib.array_utils import byte_bounds
+from numpy.lib.stride_tricks import as_strided
+
+from .errors import LayoutError, quoted
+from .layout import Layout, describe, span_of
+from .strides import reach
+
+
+class Memory(NamedTuple):
+    """The buffer that owns an array's elements."""
+
+    owner: Any
+    start: int  # 0 where there is no address, as on torch's meta device
+    nbytes: int
+
+    def meets(self, other: Memory) -> bool:
+        """Whether both are, at least in part, the same memory."""
+        if self.owner is other.owner:
+            return True
+        end = min(self.start + self.nbytes, other.start + other.nbytes)
+        return bool(self.start and other.start) and max(self.start, other.start) < end
+
+
+def is_tensor(x: Any) -> bool:
+    return hasattr(x, "storage_offset") and hasattr(x, "stride") and not isinstance(x, type)
+
+
+def is_array(x: Any) -> bool:
+    return isinstance(x, np.ndarray) or is_tensor(x)
+
+
+def require_array(x: Any, what: str) -> None:
+    """Refuse anything but a NumPy array or a strided tensor."""
+    if not is_array(x):
+        fix = "Make it dense with .toarray()." if hasattr(x, "toarray") else "Try np.asarray(...)."
+        raise LayoutError(
+            f"{what} needs a NumPy array or a torch tensor, not the {type(x).__name__} "
+            f"{quoted(x)}. {fix}"
+        )
+    if is_tensor(x) and x.is_nested:
+        raise LayoutError("A nested tensor has no single shape. Pass one piece of x.unbind().")
+    if is_tensor(x) and str(x.layout) != "torch.strided":
+        raise LayoutError(
+            f"This tensor is stored as {x.layout}, and a sparse or opaque tensor has no strides. "
+            "Call .to_dense() first."
+        )
+
+
+def layout_of(x: Any) -> Layout:
+    """The layout of a NumPy array or a torch tensor, in elements. It reads no data.
+
+    The offset counts from the start of the buffer that owns the elements. An array that starts
+    part-way into an element of that buffer, as a record field can, counts from its lowest address.
+
+    >>> layout_of(np.zeros((3, 4))[1:, ::2])
+    Layout(shape=(2, 2), strides=(4, 2), offset=4)
+    """
+    require_array(x, "layout_of")
+    if is_tensor(x):
+        return Layout(x.shape, x.stride(), x.storage_offset())
+    if not x.itemsize or any(stride % x.itemsize for stride in x.strides):
+        raise LayoutError(
+            f"The byte strides {x.strides} are not whole elements of {x.itemsize} bytes, as with "
+            "a field of a packed record, so this array has no Layout. Use x.copy()."
+        )
+    offset = (x.ctypes.data - memory_of(x).start) // x.itemsize
+    return Layout(x.shape, [stride // x.itemsize for stride in x.strides], offset)
+
+
+def as_layout(thing: Any) -> Layout:
+    """A Layout as it is; otherwise the layout of an array, or of a format without blocks."""
+    if isinstance(thing, Layout):
+        return thing
+    if hasattr(thing, "_tiled"):
+        return thing._tiled.unblocked()
+    if not is_array(thing) and not hasattr(thing, "toarray"):
+        raise LayoutError(
+            f"Expected a Layout, a NumPy array or a torch tensor, not {quoted(thing)}. "
+            "For a shape, use Layout.row_major(shape); for text from a log, parse(text)."
+        )
+    return layout_of(thing)
+
+
+def memory_of(x: Any) -> Memory:
+    """The buffer that the offset of `layout_of` counts from."""
+    if is_tensor(x):
+        storage = x.untyped_storage()
+        return Memory(storage, 0 if x.is_meta else storage.data_ptr(), storage.nbytes())
+    memory = _owning_buffer(x)
+    if x.itemsize and (x.ctypes.data - memory.start) % x.itemsize:
+        span = reach(x.shape, x.strides, x.ctypes.data) or range(x.ctypes.data, x.ctypes.data + 1)
+        return Memory(memory.owner, span.start, memory.start + memory.nbytes - span.start)
+    return memory
+
+
+def _owning_buffer(x: np.ndarray) -> Memory:
+    array, owner = x, x
+    while (base := getattr(owner, "base", getattr(owner, "obj", None))) is not None:
+        owner = base
+        array = base if isinstance(base, np.ndarray) else array
+    if is_tensor(owner):
+        return memory_of(owner)
+    if owner is not array:
+        with suppress(TypeError, ValueError, BufferError):  # It need not expose its bytes.
+            array = np.frombuffer(owner, np.uint8)
+    low, high = byte_bounds(array)
+    return Memory(owner, low, high - low)
+
+
+def to_numpy(x: Any) -> np.ndarray:
+    """The values of an array or tensor, without a copy where possible."""
+    if not is_tensor(x):
+        return np.asarray(x)
+    if x.is_meta:
+        raise LayoutError("A tensor on the meta device has no values. Pass one that holds data.")
+    x = x.dequantize() if x.is_quantized else x
+    try:
+        return x.numpy(force=True)
+    except TypeError:  # NumPy lacks bfloat16 and the other small floats.
+        return (x.cfloat() if x.is_complex() else x.float()).numpy(force=True)
+
+
+def values_at(x: Any, indices: Sequence[Sequence[int]]) -> list[Any] | None:
+    """The values where these indices cross, in row-major order; None if there are no values."""
+    if is_tensor(x) and x.is_meta:
+        return None
+    if 0 in x.shape:
+        return []
+    if is_tensor(x):
+        x = x.dequantize() if x.is_quantized else x
+        picked = x[np.ix_(*indices)] if indices else x
+        return list(to_numpy(picked).flat)
+    return list((x[np.ix_(*indices)] if indices else x).flat)
+
+
+def strided_view(buffer: Any, layout: Layout, who: str) -> np.ndarray:
+    """A flat NumPy buffer seen through a layout, which must stay inside it."""
+    if not isinstance(buffer, np.ndarray) or buffer.ndim != 1:
+        raise LayoutError(
+            f"The buffer of {who} must be a flat NumPy array, in address order. "
+            "For a packed array x, pass x.ravel(order='K')."
+        )
+    span = span_of(layout)
+    if span.start < 0 or span.stop > len(buffer):
+        raise LayoutError(
+            f"The view of {who} ({describe(layout)}) reaches slots {span.start} to "
+            f"{span.stop - 1}, outside its buffer of {len(buffer)}. "
+            "Pass a longer buffer, or mend the strides and offset."
+        )
+    strides = [s * buffer.strides[0] * (n > 1) for n, s in zip(layout.shape, layout.strides)]
+    return as_strided(buffer[layout.offset :], layout.shape, strides)
+
+
+def import_torch(what: str) -> Any:
+    """Torch, for the few functions that cannot work without it."""
+    try:
+        import torch
+    except ImportError:
+        raise LayoutError(f"{what} needs PyTorch. Install it with: pip install torch") from None
+    return torch

@@ -1,0 +1,150 @@
+"""The value that everything else builds or reads."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from . import overlap, views
+from .errors import LayoutError
+from .reading import (
+    MAX_INT,
+    Ints,
+    IntsLike,
+    read_choice,
+    read_int,
+    read_ints,
+    read_permutation,
+    read_shape,
+)
+from .strides import packed, reach, take
+
+MAX_OFFSETS = 2**25
+
+
+@dataclass(frozen=True, init=False)
+class Layout:
+    """Where each element lives: ``offset + Σ index·stride``, in elements, counted from 0.
+
+    Shapes and strides may be sequences, or text as people type it.
+
+    >>> Layout("2x3", "(1, 2)").offsets()
+    array([[0, 2, 4],
+           [1, 3, 5]])
+    """
+
+    shape: Ints
+    strides: Ints
+    offset: int
+
+    def __init__(self, shape: IntsLike, strides: IntsLike, offset: int | str = 0) -> None:
+        object.__setattr__(self, "shape", read_shape(shape))
+        object.__setattr__(self, "strides", read_ints(strides, "strides"))
+        object.__setattr__(self, "offset", read_int(offset, "offset"))
+        if len(self.shape) != len(self.strides):
+            raise LayoutError(
+                f"shape={self.shape} has rank {len(self.shape)}, but strides={self.strides} has "
+                f"rank {len(self.strides)}. Give one stride for each axis."
+            )
+
+    @classmethod
+    def row_major(cls, shape: IntsLike) -> Layout:
+        """Packed with the last index fastest, as in C, NumPy and torch."""
+        shape = read_shape(shape)
+        return cls(shape, packed(shape, reversed(range(len(shape)))))
+
+    @classmethod
+    def column_major(cls, shape: IntsLike) -> Layout:
+        """Packed with the first index fastest, as in Fortran."""
+        shape = read_shape(shape)
+        return cls(shape, packed(shape, range(len(shape))))
+
+    @property
+    def ndim(self) -> int:
+        """The number of axes."""
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return prod(self.shape)
+
+    def offsets(self) -> np.ndarray:
+        """The offset of every element, in the logical shape. Refuses over 2**25 elements."""
+        if self.size > MAX_OFFSETS or (not self.size and prod(filter(None, self.shape)) > 2**59):
+            raise LayoutError(
+                f"Shape {self.shape} has too many elements to list: the limit is "
+                f"{MAX_OFFSETS:,}. Take a slice first, or use show(), which lists none."
+            )
+        if not self.size:
+            return np.empty(self.shape, np.int64)
+        span = reach(self.shape, self.strides, self.offset)
+        if max(-span.start, span.stop - 1) > MAX_INT:
+            raise LayoutError(f"The offsets of {self} do not fit in 64 bits. Use smaller strides.")
+        total = np.array(self.offset, np.int64)
+        for extent, stride in zip(self.shape, self.strides):
+            total = np.add.outer(total, np.arange(extent, dtype=np.int64) * stride)
+        return total
+
+    def permute(self, axes: IntsLike) -> Layout:
+        """New axis ``i`` is old axis ``axes[i]``, as in ``np.transpose`` and ``torch.permute``."""
+        axes = read_permutation(axes, self.ndim, "axes")
+        return Layout(take(self.shape, axes), take(self.strides, axes), self.offset)
+
+    def __getitem__(self, key: Any) -> Layout:
+        """The view for integers, slices, ``None`` and ``...``, as in NumPy."""
+        shape, strides, shift = views.subscript(self.shape, self.strides, key)
+        return Layout(shape, strides, self.offset + shift)
+
+    __iter__ = None  # Python would otherwise iterate through __getitem__.
+
+    def broadcast_to(self, shape: IntsLike) -> Layout:
+        """Repeat elements by giving new and stretched axes stride 0."""
+        shape = read_shape(shape)
+        return Layout(shape, views.broadcast(self.shape, self.strides, shape), self.offset)
+
+    def reshape(self, shape: IntsLike) -> Layout:
+        """The same elements in row-major index order, or `CopyNeeded` if no strides can do it."""
+        shape = views.resolve(self.shape, read_ints(shape, "shape"))
+        if shape == self.shape:
+            return self
+        return Layout(shape, views.reshape(self.shape, self.strides, shape), self.offset)
+
+    def is_contiguous(self, order: str = "C") -> bool:
+        """Packed in row-major (``"C"``) or column-major (``"F"``) order, size-1 axes aside."""
+        axes = range(self.ndim)
+        fastest_first = reversed(axes) if read_choice(order, ("C", "F"), "order") == "C" else axes
+        return self._steps_like(packed(self.shape, fastest_first))
+
+    def overlaps(self) -> bool:
+        """Whether two indices share a slot."""
+        return overlap.overlaps(self.shape, self.strides)
+
+    def same_addresses(self, other: Layout) -> bool:
+        """Whether both have one shape, and send every index to the same slot."""
+        if not isinstance(other, Layout):
+            raise LayoutError(
+                f"same_addresses takes a Layout, not a {type(other).__name__}. "
+                "For an array, pass layout_of(array)."
+            )
+        starts_alike = self.offset == other.offset or self.size == 0
+        return self.shape == other.shape and starts_alike and self._steps_like(other.strides)
+
+    def _steps_like(self, strides: Ints) -> bool:
+        """The index on a size-1 axis is always 0, so its stride is never used."""
+        pairs = zip(self.shape, self.strides, strides)
+        return self.size == 0 or all(a == b for extent, a, b in pairs if extent > 1)
+
+
+def span_of(layout: Layout) -> range:
+    """From the lowest slot that a layout reads to the highest."""
+    return reach(layout.shape, layout.strides, layout.offset)
+
+
+def describe(layout: Layout) -> str:
+    """A layout in words, as titles and reports give it."""
+    offset = f", offset {layout.offset}" if layout.offset else ""
+    return f"shape {layout.shape}, strides {layout.strides}{offset}"

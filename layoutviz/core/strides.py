@@ -1,0 +1,50 @@
+"""Arithmetic on shapes and strides, shared by every rule."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from .reading import Ints
+
+T = TypeVar("T")
+
+
+def take(items: Sequence[T], axes: Iterable[int]) -> tuple[T, ...]:
+    """``items`` in the order that ``axes`` lists them."""
+    return tuple(items[axis] for axis in axes)
+
+
+def inverse(axes: Sequence[int]) -> Ints:
+    """The permutation that undoes ``axes``."""
+    return tuple(sorted(range(len(axes)), key=axes.__getitem__))
+
+
+def packed(shape: Sequence[int], fastest_first: Iterable[int]) -> Ints:
+    """The strides that leave no gaps when the axes vary in this order."""
+    strides, step = [0] * len(shape), 1
+    for axis in fastest_first:
+        strides[axis] = step
+        step *= max(shape[axis], 1)
+    return tuple(strides)
+
+
+def runs(shape: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
+    """The fewest (extent, stride) pairs that give the same offsets in row-major order."""
+    merged: list[tuple[int, int]] = []
+    for extent, stride in zip(shape, strides):
+        if extent == 1:
+            continue
+        if merged and merged[-1][1] == extent * stride:
+            extent *= merged.pop()[0]
+        merged.append((extent, stride))
+    return merged
+
+
+def reach(shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> range:
+    """From the lowest offset that is read to the highest; empty if nothing is read."""
+    if 0 in shape:
+        return range(0)
+    steps = [(extent - 1) * stride for extent, stride in zip(shape, strides)]
+    return range(
+        offset + sum(min(step, 0) for step in steps),
+        offset + sum(max(step, 0) for step in steps) + 1,
+    )
