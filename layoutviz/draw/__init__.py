@@ -1,0 +1,1 @@
+"""Pictures: one scene, drawn as SVG or by matplotlib."""

@@ -1,0 +1,133 @@
+"""`plot`: the scene drawn by matplotlib.
+
+A Text artist for each cell would cost most of the time. Here characters are outlines, and all
+uses of one character are one marker, which matplotlib rasterises once and then stamps.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import matplotlib.figure
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from ..core.errors import LayoutError
+from ..core.reading import read_choice
+from . import heatmap, scene
+from .figure import Figure
+from .options import gather
+from .shapes import ADVANCE, CELL_FONT, CELL_HEIGHT, PAPER, TONES, Drawing, Label
+
+
+def plot(
+    thing: Any,
+    kind: str = "grid",
+    ax: Axes | None = None,
+    *,
+    titles: str | Sequence[str | None] | None = None,
+    axis_names: str | Sequence[Any] | None = None,
+    fortran: bool | Sequence[bool] = False,
+    buffer: Any = None,
+    path: Any = None,
+) -> matplotlib.figure.Figure:
+    """Draw a layout, array or tensor with matplotlib. The keywords are those of `show`.
+
+    :param kind: ``"grid"`` is the picture of `show`, or a heatmap of addresses where that would
+        leave elements out. ``"map"`` puts logical position against memory address.
+    :param ax: Axes to draw on. Without them the figure is new, and unknown to pyplot: save it,
+        or let a notebook display it.
+    """
+    kind = read_choice(kind, ("grid", "map"), "kind")
+    if ax is not None and not isinstance(ax, Axes):
+        raise LayoutError(f"ax is a {type(ax).__name__}. Pass one matplotlib Axes, or leave it out.")
+    [home] = gather([thing], titles, axis_names, fortran, buffer, path)
+    [view] = home.views
+    if kind == "grid" and view.is_whole:
+        drawing, alt = scene.build([home])
+        if ax is None:
+            figure = Figure((drawing.width / 100, drawing.height / 100), dpi=100)
+            figure.set_label(alt)
+            ax = figure.add_axes((0, 0, 1, 1))
+        _draw(ax, drawing)
+    else:
+        ax = ax or Figure((6.4, 4.4), dpi=100, layout="constrained").add_subplot()
+        (heatmap.draw_grid if kind == "grid" else heatmap.draw_map)(ax, view, home)
+    return ax.figure.figure  # The second step leaves a subfigure for its figure.
+
+
+def _draw(ax: Axes, drawing: Drawing) -> None:
+    corners, fills, dashed, solid, text = [], [], [], [], _Text()
+    for dx, dy, part in drawing.walk():
+        for box in part.boxes:
+            left, top = dx + box.x + 1, dy + box.y + 1
+            right, bottom = left + box.width - 2, top + CELL_HEIGHT - 2
+            ring = [(left, top), (right, top), (right, bottom), (left, bottom)]
+            if box.fill:
+                corners.append(ring)
+                fills.append(box.fill)
+            else:
+                dashed.append((ring + ring[:1], box.ink))
+            middle = box.x + box.width / 2, box.y + CELL_HEIGHT / 2
+            text.add(Label(*middle, box.text, CELL_FONT, box.ink), dx, dy)
+        for label in part.labels:
+            text.add(label, dx, dy)
+        solid += [([(x + dx, y + dy) for x, y in line.points], line.tone) for line in part.lines]
+    cells = np.array(corners, float).reshape(-1, 4, 2)
+    ax.add_collection(PolyCollection(cells, facecolors=fills, linewidths=0), autolim=False)  # type: ignore[arg-type]
+    for lines, style in ((dashed, "--"), (solid, "-")):
+        tones = [TONES.get(tone, tone) for _, tone in lines]
+        points = [points for points, _ in lines]
+        strokes = LineCollection(points, colors=tones, linewidths=0.7, linestyles=style)
+        ax.add_collection(strokes, autolim=False)
+    ax.add_artist(text)
+    ax.set(xlim=(0, drawing.width), ylim=(drawing.height, 0), aspect="equal", facecolor=PAPER)
+    ax.set_axis_off()
+
+
+class _Text(Artist):
+    """All the text of a scene, which scales with it."""
+
+    zorder = 3
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.places: dict[tuple[str, int, bool, str], list[tuple[float, float]]] = defaultdict(list)
+
+    def add(self, label: Label, dx: int, dy: int) -> None:
+        step = label.size * ADVANCE
+        shift = {"start": 0, "middle": 0.5, "end": 1}[label.anchor] * step * len(label.text)
+        x, y = dx + label.x - shift, dy + label.y + label.size * 0.36
+        for n, character in enumerate(label.text):
+            self.places[character, label.size, label.bold, label.tone].append((x + n * step, y))
+
+    def _stamps(self) -> Iterator[tuple[Path, Path, Any]]:
+        for (character, size, bold, tone), places in self.places.items():
+            if not character.isspace():
+                yield _glyph(character, size, bold), Path(places), to_rgba(TONES.get(tone, tone))
+
+    def draw(self, renderer: RendererBase) -> None:
+        to_pixels = self.get_transform().frozen()
+        (left, _), (right, _) = to_pixels.transform([(0, 0), (1, 0)])
+        scale = Affine2D().scale(right - left)
+        context = renderer.new_gc()
+        context.set_linewidth(0)
+        context.set_snap(False)
+        for glyph, places, colour in self._stamps():
+            renderer.draw_markers(context, glyph, scale, places, to_pixels, colour)
+        context.restore()
+
+
+@cache
+def _glyph(character: str, size: int, bold: bool) -> Path:
+    font = FontProperties(family=["DejaVu Sans Mono"], weight="bold" if bold else "normal")
+    return TextPath((0, 0), character, size, font)

@@ -1,0 +1,61 @@
+"""A scene as SVG. It holds no ids, styles or scripts, so it is safe and the same every time."""
+
+from html import escape
+
+from .scene import Scene
+from .shapes import CELL_FONT, CELL_HEIGHT, PAPER, TONES, Box, Label, Line
+
+FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',Consolas,monospace"
+
+
+def to_svg(scene: Scene) -> str:
+    width, height = scene.drawing.width, scene.drawing.height
+    out = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="group" aria-label="{escape(scene.alt)}" '
+        f'font-family="{FONTS}" font-size="{CELL_FONT}" text-anchor="middle">'
+        f"<desc>{escape(scene.alt)}</desc>"
+        f'<rect class="paper" width="{width}" height="{height}" rx="6" fill="{PAPER}"/>'
+    ]
+    for x, y, part in scene.drawing.walk():
+        if part.boxes or part.labels:
+            out.append(f'<g transform="translate({x} {y})">')
+            out += map(_box, part.boxes)
+            out += map(_line, part.lines)
+            out += map(_label, part.labels)
+            out.append("</g>")
+    return "".join(out) + "</svg>"
+
+
+def _paint(attribute: str, tone: str) -> str:
+    """Named tones carry a class, through which a dark page restyles them."""
+    if tone in TONES:
+        return f'class="{tone}" {attribute}="{TONES[tone]}"'
+    return f'{attribute}="{tone}"'
+
+
+def _box(box: Box) -> str:
+    x, y, width, fill, ink, text, key, tip = box
+    look = f'fill="{fill}"'
+    if fill is None:
+        look = f'fill-opacity="0" stroke-dasharray="3 2" {_paint("stroke", ink)}'
+    return (
+        f'<g data-key="{key}" aria-label="{escape(tip)}">'
+        f'<rect x="{x + 1}" y="{y + 1}" width="{width - 2}" height="{CELL_HEIGHT - 2}" {look}/>'
+        f'<text x="{x + width // 2}" y="{y + 17}" {_paint("fill", ink)}>{escape(text)}</text></g>'
+    )
+
+
+def _line(line: Line) -> str:
+    points = " ".join(f"{x:.1f},{y:.1f}" for x, y in line.points)
+    return f'<polyline points="{points}" fill="none" {_paint("stroke", line.tone)}/>'
+
+
+def _label(label: Label) -> str:
+    x, y, text, size, tone, anchor, bold = label
+    extra = "" if anchor == "middle" else f' text-anchor="{anchor}"'
+    extra += ' font-weight="bold"' if bold else ""
+    return (
+        f'<text x="{int(x)}" y="{int(y + size * 0.4)}" font-size="{size}" '
+        f"{_paint('fill', tone)}{extra}>{escape(text)}</text>"
+    )
