@@ -1,0 +1,155 @@
+"""One level of set-associative cache, which evicts the least recently used line."""
+
+from __future__ import annotations
+
+from collections import OrderedDict, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import as_layout
+from ..core.errors import LayoutError, quoted
+from ..core.layout import Layout
+from ..core.reading import Ints, IntsLike, read_int, read_permutation
+from ..core.strides import packed
+from ..core.tiled import Tiled
+from ..draw.picture import Picture
+from ..draw.report import Code, Report
+from ..draw.subject import Buffer, View
+
+MAX_ACCESSES = 2**24
+_CHUNK = 2**16
+
+
+@dataclass(frozen=True)
+class Cache:
+    """Memory is fetched in lines. Line ``n`` can go only in set ``n % sets``, which holds `ways`."""
+
+    size_bytes: int
+    line_bytes: int
+    ways: int
+
+    def __post_init__(self) -> None:
+        for name in ("size_bytes", "line_bytes", "ways"):
+            object.__setattr__(self, name, read_int(getattr(self, name), name))
+        if min(self.size_bytes, self.line_bytes, self.ways) < 1 or (
+            self.size_bytes % (self.line_bytes * self.ways)
+        ):
+            raise LayoutError(
+                f"{self} has no whole number of sets. All three must be positive, and size_bytes "
+                "a multiple of line_bytes × ways, as in Cache(32768, 64, 8)."
+            )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Walk(Report):
+    """What `simulate` found."""
+
+    hits: np.ndarray  #: For each access in turn: True for a hit, and False for a miss.
+    _layout: Layout
+    _loop_order: Ints
+    _per_line: int
+    _cache: Cache
+
+    @property
+    def misses(self) -> int:
+        """How many accesses had to fetch their line."""
+        return len(self.hits) - int(np.count_nonzero(self.hits))
+
+    def show(self, steps: int | None = None) -> Picture:
+        """Draw the first `steps` accesses, or all, and the lines that the cache then holds."""
+        steps = len(self.hits) if steps is None else read_int(steps, "steps")
+        if not 0 <= steps <= len(self.hits):
+            raise LayoutError(f"steps={steps} is outside this walk. Use 0 to {len(self.hits)}.")
+        misses = steps - np.count_nonzero(self.hits[:steps])
+        view = View(Tiled.plain(self._layout), f"accesses: {steps}, misses: {misses}")
+        view.loop_order, view.steps_taken = self._loop_order, steps
+        home = Buffer([view], band=self._per_line)
+        weights = packed(self._layout.shape, reversed(self._loop_order))
+        visits = [(sum(map(int.__mul__, c.at, weights)), c.address) for c in view.cells(home)]
+        # A slot that is read more than once shows its latest access.
+        home.marks = {at: "hit" if self.hits[n] else "miss" for n, at in sorted(visits) if n < steps}
+        held = self._held_after(steps)
+        home.band_name = lambda line: f"line {line}" + ": in cache" * (line in held)
+        return Picture([home])
+
+    def _held_after(self, steps: int) -> set[int]:
+        lines = _lines(self._layout, self._loop_order, self._per_line)[:steps]
+        return _replay(lines, self._cache)[1]
+
+    def _parts(self) -> list[str | Code]:
+        cache = self._cache
+        return [
+            f"{self.misses:,} of {len(self.hits):,} accesses miss.",
+            f"The loops run over axes {self._loop_order}, outermost first. The cache holds "
+            f"{cache.size_bytes // cache.line_bytes} lines of {self._per_line} elements, "
+            f"in sets of {cache.ways}.",
+        ]
+
+    def _picture(self) -> Picture:
+        return self.show()
+
+
+_TYPICAL = Cache(32768, 64, 8)
+
+
+def simulate(
+    layout: Any, loop_order: IntsLike | None = None, itemsize: int = 4, cache: Cache = _TYPICAL
+) -> Walk:
+    """Read every element once, through a cache that starts empty. Up to 2**24 elements.
+
+    `loop_order` lists the axes from the outermost loop, and is row-major by default. `itemsize`
+    is in bytes, also for a real array. Address 0 starts a line.
+
+    >>> simulate(Layout.row_major((1024, 1024)), loop_order=(0, 1)).misses
+    65536
+    """
+    layout, itemsize = as_layout(layout), read_int(itemsize, "itemsize")
+    order = tuple(range(layout.ndim))
+    if loop_order is not None:
+        order = read_permutation(loop_order, layout.ndim, "loop_order")
+    if not isinstance(cache, Cache):
+        raise LayoutError(f"cache={quoted(cache)} must be a Cache(size_bytes, line_bytes, ways).")
+    if itemsize < 1 or cache.line_bytes % itemsize:
+        raise LayoutError(
+            f"itemsize={itemsize} must divide a line of {cache.line_bytes} bytes, so that each "
+            "element lies in one line. Use 4 for float32, or 8 for float64."
+        )
+    if layout.size > MAX_ACCESSES:
+        raise LayoutError(
+            f"Shape {layout.shape} has {layout.size:,} elements, and the limit is "
+            f"{MAX_ACCESSES:,}. Simulate a slice of it."
+        )
+    per_line = cache.line_bytes // itemsize
+    hits, _ = _replay(_lines(layout, order, per_line), cache)
+    return Walk(hits, layout, order, per_line, cache)
+
+
+def _lines(layout: Layout, loop_order: Ints, per_line: int) -> np.ndarray:
+    lines = layout.permute(loop_order).offsets().reshape(-1)
+    lines //= per_line
+    return lines
+
+
+def _replay(lines: np.ndarray, cache: Cache) -> tuple[np.ndarray, set[int]]:
+    """Which accesses hit, and which lines are held at the end."""
+    count, ways = cache.size_bytes // (cache.line_bytes * cache.ways), cache.ways
+    sets: dict[int, OrderedDict[int, None]] = defaultdict(OrderedDict)
+    hits = np.ones(len(lines), bool)
+    for start in range(0, len(lines), _CHUNK):
+        chunk = lines[start : start + _CHUNK]
+        # A second access to the line just used is a hit, and changes nothing.
+        moves = np.flatnonzero(np.r_[True, chunk[1:] != chunk[:-1]])
+        missed = []
+        for access, line in zip(moves.tolist(), chunk[moves].tolist()):
+            held = sets[line % count]
+            if line in held:
+                held.move_to_end(line)
+            else:
+                missed.append(access)
+                held[line] = None
+                if len(held) > ways:
+                    held.popitem(last=False)
+        hits[start:][missed] = False
+    return hits, {line for held in sets.values() for line in held}

@@ -1,0 +1,205 @@
+"""Time three routes from Fortran's memory, through a torch model, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..core.arrays import import_torch, is_tensor
+from ..core.errors import LayoutError, quoted
+from ..core.layout import Layout
+from ..core.reading import Ints, IntsLike, read_int, read_shape
+from ..draw.report import Code, Report, table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ROUTES = ("strided", "transpose", "zero-copy")
+MAX_ELEMENTS = 2**28
+MIN_ROUNDS, MAX_ROUNDS = 5, 400
+NOISE_FLOOR = 1.05  # Where a buffer happens to lie in memory can move a steady timing this much.
+SAMPLE_SECONDS = 0.002
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Timing(Report):
+    """What `time_routes` measured."""
+
+    shape: Ints
+    seconds: dict[str, np.ndarray]  #: For each route, the time of one call in each round.
+
+    def ratio(self, route: str, against: str = "zero-copy") -> tuple[float, float, float]:
+        """The lower quartile, median and upper quartile of one route's time over another's."""
+        if not {route, against} <= set(ROUTES):
+            raise LayoutError(f"The routes are {', '.join(ROUTES)}; got {route!r} and {against!r}.")
+        low, middle, high = np.percentile(self.seconds[route] / self.seconds[against], [25, 50, 75])
+        return float(low), float(middle), float(high)
+
+    @property
+    def fastest(self) -> list[str]:
+        """The routes that no other clearly beats. More than one is a tie.
+
+        A win takes five rounds, the lead in three quarters of them, and a median lead of 5%.
+        """
+
+        def loses(route: str, other: str) -> bool:
+            low, middle, _ = self.ratio(route, other)
+            return len(self.seconds[route]) >= MIN_ROUNDS and low > 1 and middle > NOISE_FLOOR
+
+        return [route for route in ROUTES if not any(loses(route, other) for other in ROUTES)]
+
+    def _parts(self) -> list[str | Code]:
+        rounds, fastest = len(self.seconds["strided"]), self.fastest
+        verdict = f"Fastest: {fastest[0]}." if len(fastest) == 1 else f"A tie: {', '.join(fastest)}."
+        if rounds < MIN_ROUNDS:
+            verdict = "Too few rounds fitted the budget to tell the routes apart. Raise `seconds`."
+        rows = [["route", "one call", "ratio to zero-copy", "middle half"]]
+        for route in ROUTES:
+            low, middle, high = self.ratio(route)
+            call = f"{np.median(self.seconds[route]) * 1e3:.3g} ms"
+            rows.append([route, call, f"{middle:.2f}", f"{low:.2f} to {high:.2f}"])
+        return [verdict, table(rows), f"Input shape {self.shape}; medians of {rounds} rounds."]
+
+    def _picture(self) -> Any:
+        return plot_timings({str(self.shape): self})
+
+
+def time_routes(
+    model: Callable[[Any], Any],
+    shape: IntsLike,
+    *,
+    seconds: float = 2.0,
+    threads: int = 1,
+    progress: bool = True,
+) -> Timing:
+    """Time a CPU torch model on an input of `shape`, by the three routes open to Fortran.
+
+    - ``"strided"``: Fortran's arrays have the model's axis order, so the model reads and writes
+      column-major memory.
+    - ``"transpose"``: the same arrays, copied to row-major order before the model and back after.
+    - ``"zero-copy"``: Fortran declares its axes in reverse, so Torch finds them contiguous.
+
+    Each time includes writing the output into Fortran's memory. The routes must first agree on the
+    numbers. Then they take turns, in evaluation mode and without gradients, until `seconds` have
+    passed. That check, a warm-up and one round always run. Of several outputs, the first is used.
+    """
+    torch, shape = import_torch("time_routes"), read_shape(shape)
+    if not 0 < Layout.row_major(shape).size <= MAX_ELEMENTS:
+        raise LayoutError(f"shape={shape} must hold from 1 to {MAX_ELEMENTS:,} elements.")
+    if not isinstance(seconds, int | float) or not 0 < seconds <= 3600:
+        raise LayoutError(f"seconds={quoted(seconds)} must be above 0, and at most 3600.")
+    if read_int(threads, "threads") < 1:
+        raise LayoutError(f"threads={threads} must be 1 or more.")
+    start = perf_counter()
+    with _inference(torch, model, threads):
+        routes = _checked_routes(torch, model, shape)
+        calls = max(1, int(SAMPLE_SECONDS / max(_time(run, 1) for run in routes.values())))
+        samples: dict[str, list[float]] = {route: [] for route in ROUTES}
+        shown = -1
+        for n in range(MAX_ROUNDS):
+            began = perf_counter()
+            for route in ROUTES[n % 3 :] + ROUTES[: n % 3]:  # Each goes first in its turn.
+                samples[route].append(_time(routes[route], calls))
+            now = perf_counter()
+            if progress and (tenths := int(10 * (now - start) / seconds)) > shown:
+                shown = tenths
+                print(f"\rTiming {shape}: {min(tenths, 10) * 10}%", end="", flush=True)
+            if now + (now - began) > start + seconds:
+                break
+    if progress:
+        print(f"\rTiming {shape}: done")
+    return Timing(shape, {route: np.array(times) for route, times in samples.items()})
+
+
+def plot_timings(timings: Mapping[str, Timing]) -> Figure:
+    """Plot labelled timings as ratios to the zero-copy route, with the middle half of each."""
+    from ..draw.figure import Figure
+
+    if not isinstance(timings, Mapping) or not timings:
+        raise LayoutError("plot_timings takes labelled timings, as in {'MLP': time_routes(...)}.")
+    figure = Figure((7, 1.3 + 0.42 * len(timings)), dpi=100, layout="constrained")
+    figure.set_label("The time of the strided and transpose routes, as ratios to zero-copy")
+    ax, rows = figure.add_subplot(), np.arange(len(timings))
+    ax.axvspan(1 / NOISE_FLOOR, NOISE_FLOOR, color="0.88", label="within 5%")
+    ax.axvline(1, color="0.3", linewidth=1)
+    for route, shift, style in (("strided", -0.14, "oC0"), ("transpose", 0.14, "sC1")):
+        low, middle, high = np.transpose([timing.ratio(route) for timing in timings.values()])
+        spread = [middle - low, high - middle]
+        ax.errorbar(middle, rows + shift, xerr=spread, fmt=style, capsize=3, label=route)
+    ax.set_yticks(rows, [str(label) for label in timings], parse_math=False)
+    ax.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0, None))
+    ax.set_xlabel("time ÷ time of zero-copy (median, and middle half of the rounds)")
+    figure.legend(loc="outside upper center", ncols=3, frameon=False)
+    return figure
+
+
+def _time(run: Callable[[], Any], calls: int) -> float:
+    start = perf_counter()
+    for _ in range(calls):
+        run()
+    return (perf_counter() - start) / calls
+
+
+@contextmanager
+def _inference(torch: Any, model: Any, threads: int) -> Iterator[None]:
+    """Leave the model's mode and torch's threads as they were found."""
+    modules = list(model.modules()) if hasattr(model, "modules") else []
+    modes, threads_before = [module.training for module in modules], torch.get_num_threads()
+    try:
+        torch.set_num_threads(int(threads))
+        for module in modules:
+            module.training = False
+        with torch.no_grad():
+            yield
+    finally:
+        torch.set_num_threads(threads_before)
+        for module, mode in zip(modules, modes):
+            module.training = mode
+
+
+def _checked_routes(torch: Any, model: Any, shape: Ints) -> dict[str, Callable[[], Any]]:
+    def forward(x: Any) -> Any:
+        y = model(x)
+        y = next(iter(y.values())) if isinstance(y, Mapping) else y
+        y = y[0] if isinstance(y, tuple | list) else y
+        if not is_tensor(y):
+            raise LayoutError(f"The model returned a {type(y).__name__}. It must return a tensor.")
+        return y
+
+    def column_major(like: Any) -> Any:
+        strides = Layout.column_major(like.shape).strides
+        return torch.empty_strided(like.shape, strides, dtype=like.dtype).copy_(like)
+
+    def attempt(what: str, run: Callable[[], Any]) -> Any:
+        try:
+            return run().clone(memory_format=torch.contiguous_format)
+        except (RuntimeError, TypeError, AssertionError, IndexError) as error:
+            raise LayoutError(f"The model fails on {what}: {error}") from error
+
+    weights = model.parameters() if hasattr(model, "parameters") else []
+    dtype = next((w.dtype for w in weights if w.is_floating_point()), torch.float32)
+    x = torch.randn(shape, dtype=dtype, generator=torch.Generator().manual_seed(0))
+    y = attempt(f"a CPU input of shape {shape}", lambda: forward(x.clone()))
+    # Each route has its own memory, so that a model that works in place disturbs no other.
+    x_strided, x_fortran, x_scratch, x_rows = column_major(x), column_major(x), x.clone(), x
+    y_strided, y_fortran, y_scratch, y_rows = column_major(y), column_major(y), y.clone(), y.clone()
+    routes: dict[str, Callable[[], Any]] = {
+        "strided": lambda: y_strided.copy_(forward(x_strided)),
+        "transpose": lambda: y_fortran.copy_(y_scratch.copy_(forward(x_scratch.copy_(x_fortran)))),
+        "zero-copy": lambda: y_rows.copy_(forward(x_rows)),
+    }
+    tolerance = torch.finfo(dtype).eps ** 0.5
+    floor = tolerance * float((y * 1.0).nan_to_num(0, 0, 0).abs().max()) if y.numel() else 0
+    for route, run in routes.items():
+        got = attempt(f"the {route} route (if it calls view, use reshape)", run)
+        if not torch.allclose(got, y, rtol=tolerance, atol=floor, equal_nan=True):
+            raise LayoutError(
+                f"The {route} route gives other numbers than a plain call, so timing would not "
+                "be fair. Remove any randomness or state, and any use of raw strides."
+            )
+    return routes

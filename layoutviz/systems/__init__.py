@@ -1,0 +1,1 @@
+"""Models of real systems, as pure functions over layouts."""

@@ -1,0 +1,117 @@
+"""CNTK's tensor product, flattened into one matrix product."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import as_layout
+from ..core.errors import LayoutError
+from ..core.layout import Layout, describe
+from ..core.reading import Ints
+from ..draw.picture import Picture, show_apart
+from ..draw.report import Code, Report
+from . import cntk_rules as rules
+
+
+@dataclass(frozen=True, repr=False)
+class MatmulPlan(Report):
+    """Three column-major matrices, each as (rows, columns) before any transpose."""
+
+    a2d: Ints
+    b2d: Ints
+    c2d: Ints
+    _offsets: Ints
+    _transposed: tuple[bool, ...]
+
+    def run(
+        self, a: np.ndarray, b: np.ndarray, c: np.ndarray, *, alpha: float = 1, beta: float = 0
+    ) -> np.ndarray:
+        """``c = beta*c + alpha*(a·b)`` on flat NumPy buffers. It writes `c`, and returns it."""
+        *matrices, out = rules.views_of([a, b, c], self._matrices(), "abc", reduces=True)
+        left, right = (m.T if flag else m for m, flag in zip(matrices, self._transposed))
+        rules.store(out, right.T @ left.T if self._transposed[2] else left @ right, alpha, beta)
+        return c
+
+    def _matrices(self) -> list[Layout]:
+        shapes = self.a2d, self.b2d, self.c2d
+        return [Layout(shape, (1, shape[0]), at) for shape, at in zip(shapes, self._offsets)]
+
+    def _parts(self) -> list[str | Code]:
+        trans_a, trans_b, trans_c = self._transposed
+        factors = [name + "'" * (flag != trans_c) for name, flag in (("A", trans_a), ("B", trans_b))]
+        product = " · ".join(factors[::-1] if trans_c else factors)
+        return [
+            f"One matrix product: C = {product}, with A {self.a2d}, B {self.b2d} and C {self.c2d}."
+        ]
+
+    def _picture(self) -> Picture:
+        return show_apart(self._matrices(), [f"{name}, as a matrix" for name in "abc"])
+
+
+def plan_matmul(
+    a: Any, b: Any, c: Any, trans_a: bool = False, trans_b: bool = False, trans_c: bool = False
+) -> MatmulPlan:
+    """Plan ``c = a·b``, which sums over the last axes of `a` and the first axes of `b`.
+
+    The ranks say how many. A transposed operand stores its two groups of axes the other way round.
+
+    >>> plan_matmul(*map(Layout.column_major, [(2, 3), (3, 4, 5), (2, 4, 5)]))
+    One matrix product: C = A · B, with A (2, 3), B (3, 20) and C (2, 20).
+    """
+    a, b, c = operands = [as_layout(x) for x in (a, b, c)]
+    flags = bool(trans_a), bool(trans_b), bool(trans_c)
+    reduced, odd = divmod(a.ndim + b.ndim - c.ndim, 2)
+    if odd or not 0 <= reduced <= min(a.ndim, b.ndim):
+        ranks = range(abs(a.ndim - b.ndim), a.ndim + b.ndim + 1, 2)
+        raise LayoutError(
+            f"Operand c has rank {c.ndim}, which no product of ranks {a.ndim} and {b.ndim} gives: "
+            f"each summed axis leaves both a and b. Give c rank {' or '.join(map(str, ranks))}."
+        )
+    splits = a.ndim - reduced, reduced, a.ndim - reduced
+    a2d, b2d, c2d = shapes = [
+        _as_matrix(x, x.ndim - split if flag else split, name)
+        for x, split, flag, name in zip(operands, splits, flags, "abc")
+    ]
+    (m, k), (inner, n), result = (s[::-1] if flag else s for s, flag in zip(shapes, flags))
+    if k != inner:
+        raise LayoutError(
+            f"Operands a {a.shape} and b {b.shape} disagree: the summed axes hold {k} elements in "
+            f"a and {inner} in b. Check their shapes, trans_a and trans_b."
+        )
+    if result != (m, n):
+        raise LayoutError(
+            f"Operand c {c.shape} is a {result[0]}×{result[1]} result, but the product is "
+            f"{m}×{n}. Check its shape and trans_c."
+        )
+    return MatmulPlan(a2d, b2d, c2d, (a.offset, b.offset, c.offset), flags)
+
+
+def _as_matrix(operand: Layout, split: int, name: str) -> Ints:
+    """Axes before `split` merge into the rows, and the others into the columns."""
+
+    def refuse(cause: str) -> LayoutError:
+        return LayoutError(
+            f"Operand {name} ({describe(operand)}) is no packed matrix: {cause}. "
+            "Copy it to column-major order first."
+        )
+
+    rules.require_storage(operand, name)
+    merged = operand
+    for k in range(1, operand.ndim):
+        if k != split:
+            if not (rules.can_merge(operand, k) and rules.can_merge(merged, k)):
+                raise refuse(f"axes {k - 1} and {k} cannot merge")
+            merged = rules.merge(merged, k)
+    rows, columns = prod(operand.shape[:split]), prod(operand.shape[split:])
+    if rows > 1 and merged.strides[split - 1] != 1:
+        raise refuse(f"its rows are {merged.strides[split - 1]} apart, and must be 1 apart")
+    if columns > 1 and merged.strides[-1] != rows:
+        raise refuse(
+            f"its columns are {merged.strides[-1]} apart, not {rows}. CNTK ignores that stride, "
+            "and would read the wrong elements"
+        )
+    return rows, columns

@@ -1,0 +1,48 @@
+"""A model of FTorch, which hands Fortran arrays to Torch without a copy. Axes count from 1."""
+
+from ..core.errors import LayoutError, quoted
+from ..core.layout import Layout
+from ..core.reading import IntsLike, read_permutation, read_shape
+from ..core.strides import packed, take
+from .ftorch_advice import Advice, Call, advise
+
+__all__ = ["Advice", "Call", "advise", "from_array"]
+
+
+def from_array(
+    shape: IntsLike,
+    layout: IntsLike | None = None,
+    permute_shape: bool = False,
+    permute_dims: IntsLike | None = None,
+) -> Layout:
+    """The layout that Torch receives from ``torch_tensor_from_array`` for a Fortran `shape`.
+
+    :param layout: Releases 1.0 and 1.1. It lists the axes from the fastest in memory, and leaves
+        the shape as it is. So any but the default rereads the memory, and usually scrambles it.
+    :param permute_shape: The unreleased branch ``C-layout``. It permutes the shape by `layout`
+        first. **That is a safe transpose only if the layout is its own inverse.** `compare` tells.
+    :param permute_dims: The development line: ``torch.permute``, counted from 1. This follows
+        the maintainers' description, and was not checked against a run.
+
+    >>> from_array((16, 100), layout=[2, 1]).strides
+    (100, 1)
+    >>> from_array((16, 100), layout=[2, 1], permute_shape=True)
+    Layout(shape=(100, 16), strides=(16, 1), offset=0)
+    """
+    shape = read_shape(shape)
+    if permute_shape not in (True, False):
+        raise LayoutError(f"permute_shape={quoted(permute_shape)} must be True or False.")
+    if permute_dims is not None:
+        if layout is not None or permute_shape:
+            raise LayoutError(
+                "No FTorch interface takes permute_dims together with layout or permute_shape. "
+                "Pass permute_dims alone."
+            )
+        axes = read_permutation(permute_dims, len(shape), "permute_dims", 1, "FTorch")
+        return Layout.column_major(shape).permute(axes)
+    if layout is None:
+        return Layout.column_major(shape)
+    fastest_first = read_permutation(layout, len(shape), "layout", 1, "FTorch")
+    if permute_shape:
+        shape = take(shape, fastest_first)
+    return Layout(shape, packed(shape, fastest_first))

@@ -1,0 +1,52 @@
+"""The grammar of oneDNN's format tags."""
+
+import re
+from typing import NamedTuple
+
+from ..core.errors import LayoutError, quoted
+from ..core.reading import plain_text
+
+_GENERIC = "abcdefghijkl"
+# The order in which each kind of named tag lists its dims.
+_NAMED = [
+    *(kind + space for kind in ("nc", "oi", "goi") for space in ("", "w", "hw", "dhw")),
+    *("x", "tn", "tnc", "ldnc", "ldio", "ldgo", "ldigo"),
+]
+
+
+class Tag(NamedTuple):
+    text: str
+    outer: list[int]  # the axes, from the slowest
+    blocks: list[tuple[int, int]]  # (axis, size), from the slowest
+
+
+def read_tag(text: str) -> Tag:
+    tag = re.sub(r"^.*(::|dnnl_)|\s", "", plain_text(text, "The tag"))
+    found = re.fullmatch(r"([a-zA-Z]+)((?:[1-9][0-9]{0,8}[a-zA-Z])*)", tag)
+    if not found:
+        raise LayoutError(
+            f"Cannot read the tag {quoted(text)}. A tag is one letter for each axis, slowest "
+            "first, and then a size and a letter for each block: 'acdb', 'nhwc' or 'nChw8c'."
+        )
+    letters, inner = found[1].lower(), found[2].lower()
+    orders = [_GENERIC[: len(letters)], *_NAMED]
+    order = next((order for order in orders if sorted(order) == sorted(letters)), None)
+    if order is None:
+        raise LayoutError(
+            f"The tag {quoted(tag)} does not name each axis once. Use the first letters of "
+            "a, b, c…, or those of nc[d][h][w] (activations), or of [g]oi[d][h][w] (weights)."
+        )
+    blocks = re.findall(r"(\d+)(\D)", inner)
+    if stray := sorted({letter for _, letter in blocks} - set(letters)):
+        raise LayoutError(
+            f"The tag {tag!r} has a block of {stray[0]!r}, which is none of its axes. "
+            f"Use one of {', '.join(order)}."
+        )
+    spelt = "".join(letter.upper() if letter in inner else letter for letter in letters) + inner
+    if tag != spelt:
+        raise LayoutError(
+            f"The tag {tag!r} has the wrong capitals. A capital marks exactly the axes that have "
+            f"a block, and the blocks follow in lower case: try {spelt!r}."
+        )
+    axis_of = order.index
+    return Tag(tag, [*map(axis_of, letters)], [(axis_of(letter), int(n)) for n, letter in blocks])

@@ -1,0 +1,55 @@
+"""What several test files share."""
+
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+from hypothesis import settings
+from hypothesis import strategies as st
+
+import layoutviz as lv
+
+ROOT = Path(__file__).parent.parent
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+SVG = "{http://www.w3.org/2000/svg}"
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+
+
+def records(name, kind=None):
+    lines = (ROOT / "tests" / "recorded" / f"{name}.jsonl").read_text().splitlines()
+    found = [record for record in map(json.loads, lines) if record.get("kind") == kind]
+    assert found
+    return found
+
+
+def lists(value):
+    """Nested tuples as the lists that JSON holds."""
+    return json.loads(json.dumps(value))
+
+
+def shapes(min_rank=0, max_rank=4, min_extent=0, max_extent=4):
+    extents = st.integers(min_extent, max_extent)
+    return st.lists(extents, min_size=min_rank, max_size=max_rank).map(tuple)
+
+
+@st.composite
+def layouts(draw, min_extent=0, max_stride=7):
+    shape = draw(shapes(min_extent=min_extent))
+    strides = [draw(st.integers(-max_stride, max_stride)) for _ in shape]
+    return lv.Layout(shape, strides, draw(st.integers(0, 9)))
+
+
+def boxes(picture):
+    """(key, tip, text, fill) for each box of a picture, read back from its SVG."""
+    groups = ElementTree.fromstring(picture.to_svg()).iter(f"{SVG}g")
+    return [
+        (g.get("data-key"), g.get("aria-label"), g[1].text, g[0].get("fill"))
+        for g in groups
+        if "data-key" in g.attrib
+    ]
+
+
+def words(picture):
+    """All the text that a picture shows."""
+    texts = ElementTree.fromstring(picture.to_svg()).iter(f"{SVG}text")
+    return " ".join(text.text or "" for text in texts)
