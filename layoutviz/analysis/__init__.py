@@ -1,0 +1,1 @@
+"""Answers about the arrays, expressions and logs that a user brings."""
