@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from .course import exercise
     from .draw.mpl import plot
     from .draw.picture import Picture, show
-    from .interactive.explorer import explore, presets
+    from .interactive.controls import presets
+    from .interactive.explorer import explore
     from .interactive.playground import playground
     from .systems import cntk, fortran, ftorch, miopen, onednn
 
@@ -52,7 +53,7 @@ _LAZY = {
     "parse": "analysis.parse:parse",
     "playground": "interactive.playground:playground",
     "plot": "draw.mpl:plot",
-    "presets": "interactive.explorer:presets",
+    "presets": "interactive.controls:presets",
     "show": "draw.picture:show",
     "trace": "analysis.trace:trace",
 }

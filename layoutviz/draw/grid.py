@@ -83,7 +83,9 @@ def _panel(
     panel.boxes = [paint(view, cell, x, y, width) for (y, x), cell in zip(product(ys, xs), cells)]
     middle = CELL_HEIGHT // 2
     if rank:
-        panel.labels += [Label(x + width / 2, 7, str(j + first_column)) for x, j in zip(xs, columns)]
+        panel.labels += [
+            Label(x + width / 2, 7, str(j + first_column)) for x, j in zip(xs, columns)
+        ]
     panel.labels += [Label(left - 4, y + middle, i, anchor="end") for y, i in zip(ys, row_names)]
     panel.labels += [Label(x, y + middle, "…") for x in x_breaks for y in ys]
     panel.labels += [Label(x + width / 2, y - 2, "…") for y in y_breaks for x in xs]

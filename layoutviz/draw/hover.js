@@ -16,6 +16,7 @@ const css = `.lv-picture .paper{fill:${paper}}
     `.lv-picture text.${name}{fill:${value}}:where(.lv-picture :not(text)).${name}{stroke:${value}}`
   ).join("");
 const prompt = "Hover over a cell, or Tab in and use the arrow keys.";
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 
 function link(svg, readout) {
   const cells = [...svg.querySelectorAll("[data-key]")];
@@ -57,15 +58,15 @@ function upgrade(root) {
     style.dataset.lv = "";
     document.head.append(style);
   }
-  for (const img of root.querySelectorAll(".lv-picture > img")) {
-    const bytes = Uint8Array.from(atob(img.src.split(",")[1]), (c) => c.charCodeAt(0));
+  for (const still of root.querySelectorAll(".lv-picture > :is(img,svg)")) {
     const [frame, readout] = ["lv-scroll", "lv-readout"].map((className) =>
       Object.assign(document.createElement("div"), { className }));
-    frame.innerHTML = new TextDecoder().decode(bytes);
+    still.replaceWith(frame, readout);
+    if (still.src) frame.innerHTML = new TextDecoder().decode(bytesOf(still.src.split(",")[1]));
+    else frame.append(still);
     const svg = frame.firstChild;
     // On a narrow screen, scroll sideways once the labels would shrink too far to read.
     svg.style.minWidth = `${0.8 * svg.getAttribute("width")}px`;
-    img.replaceWith(frame, readout);
     link(svg, readout);
   }
 }

@@ -49,7 +49,9 @@ def plot(
     """
     kind = read_choice(kind, ("grid", "map"), "kind")
     if ax is not None and not isinstance(ax, Axes):
-        raise LayoutError(f"ax is a {type(ax).__name__}. Pass one matplotlib Axes, or leave it out.")
+        raise LayoutError(
+            f"ax is a {type(ax).__name__}. Pass one matplotlib Axes, or leave it out."
+        )
     [home] = gather([thing], titles, axis_names, fortran, buffer, path)
     [view] = home.views
     if kind == "grid" and view.is_whole:

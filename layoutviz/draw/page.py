@@ -4,7 +4,8 @@ An untrusted notebook strips <svg>, <style> and <script>, and keeps <img> and <d
 picture travels as an image, and hover.js swaps it for the same SVG inline.
 """
 
-from base64 import b64encode
+import re
+from base64 import b64decode, b64encode
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -24,6 +25,16 @@ def image(data: bytes, kind: str, alt: str) -> str:
     )
 
 
+def inlined(html: str) -> str:
+    """With its pictures as SVG, for HTML that a script will insert."""
+    pattern = r'<img src="data:image/svg\+xml;base64,([^"]*)"[^>]*>'
+    return re.sub(pattern, lambda found: b64decode(found[1]).decode(), html)
+
+
+def folded(summary: str, html: str) -> str:
+    return f'<details><summary style="cursor:pointer">{summary}</summary>{html}</details>'
+
+
 def preformatted(text: str) -> str:
     style = "white-space:pre-wrap;word-break:normal;margin:0.4em 0;padding:0.3em 0.8em"
     return f'<pre style="{style};border-left:3px solid #8a939d">{escape(text)}</pre>'
@@ -39,7 +50,12 @@ def with_script(html: str) -> str:
     """The HTML, followed by the script that upgrades any pictures in it."""
     if "lv-picture" not in html:
         return html
-    return f"{html}<script>(()=>{{{source('draw', 'hover.js')}\nupgrade(document)}})()</script>"
+    return html + script("upgrade(document)")
+
+
+def script(code: str) -> str:
+    """A script that can call the functions of hover.js."""
+    return f"<script>(()=>{{{source('draw', 'hover.js')}\n{code}}})()</script>"
 
 
 def document(html: str, title: str) -> str:

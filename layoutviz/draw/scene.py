@@ -43,9 +43,9 @@ def build(buffers: Sequence[Buffer]) -> Scene:
     page.place(stack([body, footer], 10), MARGIN, MARGIN)
     page.width, page.height = page.width + MARGIN, page.height + MARGIN
     words = [
-        ", ".join(filter(None, [view.title, *heading(view)])) + "." + "".join(
-            f" {note}" for note in _notes(view, buffer)
-        )
+        ", ".join(filter(None, [view.title, *heading(view)]))
+        + "."
+        + "".join(f" {note}" for note in _notes(view, buffer))
         for buffer in buffers
         for view in buffer.views
     ]

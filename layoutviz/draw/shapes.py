@@ -115,5 +115,8 @@ def hatching(box: Box) -> list[Line]:
     return [
         Line(points)
         for d in (4, 8, 12)
-        for points in ([(left, top + d), (left + d, top)], [(right - d, bottom), (right, bottom - d)])
+        for points in (
+            [(left, top + d), (left + d, top)],
+            [(right - d, bottom), (right, bottom - d)],
+        )
     ]

@@ -54,7 +54,9 @@ class Strip:
         small = [len(name) for slot in slots for names in slot.names for name in names]
         small += [len(str(slot.address)) for slot in slots[-1:]] + [4 * bool(buffer.marks)]
         self.width = max(
-            28, text_width(max(big, default=0), CELL_FONT) + 10, text_width(max(small), SMALL_FONT) + 6
+            28,
+            text_width(max(big, default=0), CELL_FONT) + 10,
+            text_width(max(small), SMALL_FONT) + 6,
         )
         self.left = 52
 
@@ -140,7 +142,9 @@ class Strip:
         visits = []
         for x, indices in tenants:
             steps = sorted(sum(map(int.__mul__, index, weights)) + 1 for index in indices)
-            visits.append((x, [s for s in steps if view.steps_taken is None or s <= view.steps_taken]))
+            visits.append(
+                (x, [s for s in steps if view.steps_taken is None or s <= view.steps_taken])
+            )
         self._row(line, "step", [(x, _listed([*map(str, s)], True)) for x, s in visits], "accent")
         where = {step: x + self.width / 2 for x, steps in visits for step in steps}
         for step, x in where.items():
@@ -154,7 +158,9 @@ class Strip:
         for x, slot in placed:
             if mark := self.buffer.marks.get(slot.address):
                 text, tone = ("MISS", "alert") if mark == "miss" else (mark, "muted")
-                line.labels.append(Label(x + self.width / 2, y, text, tone=tone, bold=mark == "miss"))
+                line.labels.append(
+                    Label(x + self.width / 2, y, text, tone=tone, bold=mark == "miss")
+                )
         line.height += ROW + 2
 
 

@@ -1,0 +1,67 @@
+"""An explorer for a page with no kernel: every state is worked out ahead, and static.js picks one."""
+
+import gzip
+import json
+from base64 import b64encode
+from collections.abc import Callable
+from html import escape
+from itertools import product
+from math import prod
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..draw import page
+from .controls import choices, is_text
+
+MAX_STATES = 650
+
+Choices = list[tuple[str, Any]]
+
+
+def precomputed(controls: dict[str, Any], render: Callable[[dict], str], still: str) -> str:
+    offered = {name: choices(control) for name, control in controls.items()}
+    thinned = False
+    while prod(map(len, offered.values())) > MAX_STATES:
+        name = max(offered, key=lambda name: len(offered[name]))
+        offered[name], thinned = _one_fewer(offered[name], controls[name].value), True
+    states: dict[str, int] = {}
+    order = []
+    for setting in product(*offered.values()):
+        html = page.inlined(render({name: value for name, (_, value) in zip(offered, setting)}))
+        order.append(states.setdefault(html, len(states)))
+    packed = gzip.compress(json.dumps([order, list(states)]).encode(), mtime=0)
+    notes = ["Typing your own text needs a kernel."] * any(map(is_text, controls.values()))
+    notes += ["This page holds some of the settings; a kernel gives them all."] * thinned
+    inputs = "".join(_input(name, controls[name], offered[name]) for name in controls)
+    return (
+        f'<div class="lv-explorer" data-states="{b64encode(packed).decode()}">'
+        f'<div class="lv-controls">{inputs}</div><p class="lv-note">{" ".join(notes)}</p>'
+        f'<div class="lv-view">{still}</div></div>'
+    ) + page.script(page.source("interactive", "static.js"))
+
+
+def _one_fewer(options: Choices, current: Any) -> Choices:
+    """Drop the option that is furthest from the current one."""
+    at = [value for _, value in options].index(current)
+    return options[1:] if at >= len(options) / 2 else options[:-1]
+
+
+def _input(name: str, control: Any, options: Choices) -> str:
+    labels = [label for label, _ in options]
+    at = [value for _, value in options].index(control.value)
+    if isinstance(control, widgets.Checkbox) and len(options) == 2:
+        field = f'<input type="checkbox"{" checked" * at}>'
+    elif hasattr(control, "readout") or isinstance(control, widgets.Play):
+        field = (
+            f'<input type="range" min="0" max="{len(options) - 1}" value="{at}" '
+            f'data-labels="{escape(json.dumps(labels))}"><output>{escape(labels[at])}</output>'
+        )
+    else:
+        entries = (
+            f"<option{' selected' * (n == at)}>{escape(x)}</option>" for n, x in enumerate(labels)
+        )
+        field = f"<select>{''.join(entries)}</select>"
+    return (
+        f'<label data-count="{len(options)}">{escape(control.description or name)} {field}</label>'
+    )
