@@ -69,7 +69,9 @@ class Walk(Report):
         weights = packed(self._layout.shape, reversed(self._loop_order))
         visits = [(sum(map(int.__mul__, c.at, weights)), c.address) for c in view.cells(home)]
         # A slot that is read more than once shows its latest access.
-        home.marks = {at: "hit" if self.hits[n] else "miss" for n, at in sorted(visits) if n < steps}
+        home.marks = {
+            at: "hit" if self.hits[n] else "miss" for n, at in sorted(visits) if n < steps
+        }
         held = self._held_after(steps)
         home.band_name = lambda line: f"line {line}" + ": in cache" * (line in held)
         return Picture([home])

@@ -55,7 +55,9 @@ class Timing(Report):
 
     def _parts(self) -> list[str | Code]:
         rounds, fastest = len(self.seconds["strided"]), self.fastest
-        verdict = f"Fastest: {fastest[0]}." if len(fastest) == 1 else f"A tie: {', '.join(fastest)}."
+        verdict = (
+            f"Fastest: {fastest[0]}." if len(fastest) == 1 else f"A tie: {', '.join(fastest)}."
+        )
         if rounds < MIN_ROUNDS:
             verdict = "Too few rounds fitted the budget to tell the routes apart. Raise `seconds`."
         rows = [["route", "one call", "ratio to zero-copy", "middle half"]]

@@ -141,7 +141,9 @@ def plan_elementwise(*layouts: Any) -> ElementwisePlan:
     merged = []
     for k in range(1, rank):
         full = _dims(operands)[k - 1 : k + 1]
-        if all(rules.can_merge(x, k) and x.shape[k - 1 : k + 1] in (full, (1, 1)) for x in operands):
+        if all(
+            rules.can_merge(x, k) and x.shape[k - 1 : k + 1] in (full, (1, 1)) for x in operands
+        ):
             operands = [rules.merge(x, k) for x in operands]
             merged.append(f"axis {k - 1} merges into axis {k}")
     done("merge", f"{_listed(merged, 'no two neighbouring axes can merge in every operand')}.")

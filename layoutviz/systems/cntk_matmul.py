@@ -42,7 +42,9 @@ class MatmulPlan(Report):
 
     def _parts(self) -> list[str | Code]:
         trans_a, trans_b, trans_c = self._transposed
-        factors = [name + "'" * (flag != trans_c) for name, flag in (("A", trans_a), ("B", trans_b))]
+        factors = [
+            name + "'" * (flag != trans_c) for name, flag in (("A", trans_a), ("B", trans_b))
+        ]
         product = " · ".join(factors[::-1] if trans_c else factors)
         return [
             f"One matrix product: C = {product}, with A {self.a2d}, B {self.b2d} and C {self.c2d}."

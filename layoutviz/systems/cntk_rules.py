@@ -52,7 +52,9 @@ def views_of(
         raise LayoutError(
             f"This plan needs {len(layouts)} buffers ({', '.join(names)}), and got {len(buffers)}."
         )
-    *inputs, out = (strided_view(b, lay, f"operand {n}") for b, lay, n in zip(buffers, layouts, names))
+    *inputs, out = (
+        strided_view(b, lay, f"operand {n}") for b, lay, n in zip(buffers, layouts, names)
+    )
     if layouts[-1].overlaps() or not out.flags.writeable:
         raise LayoutError(
             f"The output, {names[-1]}, is read-only or overlaps itself. "

@@ -102,5 +102,7 @@ def _call(who: str, command: list[str], cwd: str | PathLike[str], timeout: float
             "or raise timeout."
         ) from None
     if done.returncode:
-        raise LayoutError(f"{who} failed with status {done.returncode}:\n{done.stdout}{done.stderr}")
+        raise LayoutError(
+            f"{who} failed with status {done.returncode}:\n{done.stdout}{done.stderr}"
+        )
     return done.stdout

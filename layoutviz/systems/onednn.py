@@ -127,7 +127,9 @@ def reorder(buffer: Any, src: Format | Layout, dst: Format | Layout) -> np.ndarr
         grown[tuple(map(slice, target.shape))] = values
         values = grown
     result = np.zeros(slots, values.dtype)
-    strided_view(result, target.layout, "the destination")[...] = values.reshape(target.layout.shape)
+    strided_view(result, target.layout, "the destination")[...] = values.reshape(
+        target.layout.shape
+    )
     return result
 
 
