@@ -115,8 +115,8 @@ class _Tracer:
         self.nodes: list[ast.expr] = []
         self.running: list[ast.expr] = []
         self.results: dict[ast.AST, Any] = {}
-        self.seen: list[Any] = []  # Holding the arrays keeps their addresses from being used again.
-        self.drawn: list[tuple[Memory | None, TraceStep]] = []
+        # Holding the arrays keeps their addresses from being used again.
+        self.drawn: list[tuple[Any, TraceStep]] = []
         self.steps: list[TraceStep] = []
         self.inputs = [self._note(k, x, False, "given") for k, x in arrays.items() if is_array(x)]
         self.error: str | None = None
@@ -151,7 +151,8 @@ class _Tracer:
         if is_array(result) or (isinstance(result, np.generic) and operand is not None):
             array = result if is_array(result) else np.asarray(result)
             memory = _memory(array)
-            shared = memory and any(memory.meets(m) for m in map(_memory, self.seen) if m)
+            earlier = (_memory(seen) for seen, _ in self.drawn)
+            shared = memory and any(memory.meets(other) for other in earlier if other)
             reason = "it reads the same memory" if shared else self._why(node, operand, array)
             self.steps.append(self._note(ast.unparse(node), array, not shared, reason))
         return result
@@ -161,8 +162,7 @@ class _Tracer:
             step = TraceStep(code, layout_of(array), copied, reason)
         except LayoutError as error:
             step = TraceStep(code, None, copied, str(error))
-        self.seen.append(array)
-        self.drawn.append((_memory(array), step))
+        self.drawn.append((array, step))
         return step
 
     def _operand(self, node: ast.AST) -> Any:
@@ -235,14 +235,17 @@ def _added(code: str, before: str) -> str:
     return rest if rest[:1] in (".", "[") else code
 
 
-def _draw(steps: list[tuple[Memory | None, TraceStep]]) -> Picture | None:
+def _draw(steps: list[tuple[Any, TraceStep]]) -> Picture | None:
     """Steps that share memory share a strip."""
     buffers: dict[int, Buffer] = {}
     before = ""
-    for memory, step in steps:
-        if memory and step.layout:
+    for array, step in steps:
+        if step.layout and (memory := _memory(array)):
             title = "new memory" if step.copied else "memory"
             home = buffers.setdefault(memory.start or id(memory.owner), Buffer([], title=title))
-            home.views.append(View(Tiled.plain(step.layout), printable(_added(step.code, before))))
+            view = View(Tiled.plain(step.layout), printable(_added(step.code, before)))
+            # A later step may have changed this array's layout in place.
+            view.array = array if layout_of(array) == step.layout else None
+            home.views.append(view)
         before = step.code
     return Picture(list(buffers.values())) if buffers else None

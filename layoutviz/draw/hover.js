@@ -66,7 +66,7 @@ function upgrade(root) {
     else frame.append(still);
     const svg = frame.firstChild;
     // On a narrow screen, scroll sideways once the labels would shrink too far to read.
-    svg.style.minWidth = `${0.8 * svg.getAttribute("width")}px`;
+    svg.style.minWidth = `${0.8 * svg.viewBox.baseVal.width}px`;
     link(svg, readout);
   }
 }

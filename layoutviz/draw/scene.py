@@ -31,9 +31,8 @@ class Scene(NamedTuple):
 def build(buffers: Sequence[Buffer]) -> Scene:
     """One section for each buffer, side by side where they fit, and then the conventions."""
     views = [view for buffer in buffers for view in buffer.views]
-    if len(views) > 1:
-        for n, view in enumerate(views):
-            view.name = chr(ord("A") + n) if view.name == "a" else view.name
+    for n, view in enumerate(views):
+        view.name = view.name or (chr(ord("A") + n) if len(views) > 1 else "a")
     kinds: set[str] = set()
     sections = [_section(buffer, n, kinds) for n, buffer in enumerate(buffers)]
     body = flow(sections, 36) if all(b.has_grids for b in buffers) else stack(sections, 12)
@@ -80,7 +79,7 @@ def _section(buffer: Buffer, number: int, kinds: set[str]) -> Drawing:
 
 
 def _title(view: View) -> str:
-    return f"{view.name}  {view.title}" if view.name.isupper() else view.title
+    return f"{view.name}: {view.title}".removesuffix(": ") if view.name.isupper() else view.title
 
 
 def _paint(

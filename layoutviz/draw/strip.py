@@ -56,7 +56,7 @@ class Strip:
         self.width = max(
             28,
             text_width(max(big, default=0), CELL_FONT) + 10,
-            text_width(max(small), SMALL_FONT) + 6,
+            text_width(max(small), SMALL_FONT) + 10,
         )
         self.left = 52
 

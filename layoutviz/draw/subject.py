@@ -41,7 +41,7 @@ class View:
     loop_order: Ints | None = None  # outermost axis first
     steps_taken: int | None = None  # how far the loop has got
     origin: Callable[[Ints], int] | None = None  # colour and link by this, and not by address
-    name: str = "a"
+    name: str = ""  # what tips and the strip call it; the scene fills it in
 
     @cached_property
     def kept(self) -> list[list[int]]:

@@ -3,16 +3,18 @@
 from html import escape
 
 from .scene import Scene
-from .shapes import CELL_FONT, CELL_HEIGHT, PAPER, TONES, Box, Label, Line
+from .shapes import CELL_FONT, CELL_HEIGHT, PAPER, TONES, WIDTH, Box, Label, Line
 
+MAX_ZOOM = 1.25  # Narrow pictures have room to be larger.
 FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',Consolas,monospace"
 
 
 def to_svg(scene: Scene) -> str:
     width, height = scene.drawing.width, scene.drawing.height
+    zoom = max(1, min(MAX_ZOOM, WIDTH / width))
     out = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="group" aria-label="{escape(scene.alt)}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(width * zoom)}" '
+        f'height="{round(height * zoom)}" viewBox="0 0 {width} {height}" role="group" aria-label="{escape(scene.alt)}" '
         f'font-family="{FONTS}" font-size="{CELL_FONT}" text-anchor="middle">'
         f"<desc>{escape(scene.alt)}</desc>"
         f'<rect class="paper" width="{width}" height="{height}" rx="6" fill="{PAPER}"/>'

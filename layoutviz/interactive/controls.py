@@ -84,14 +84,14 @@ def arranged(name: str, control: Any) -> widgets.Widget:
     if not options:
         return control
     control.layout.margin = "2px 4px 2px 0"
-    entries = [("examples", None), *((text or "(nothing)", text) for text in options)]
+    entries = ["examples", *(text or "(nothing)" for text in options)]
     menu = widgets.Dropdown(options=entries, layout={"width": "95px", "margin": "2px 18px 2px 0"})
 
     def pick(change: Any) -> None:
-        if change.new is not None:
-            control.value, menu.value = change.new, None
+        if change.new:
+            control.value, menu.index = options[change.new - 1], 0
 
-    menu.observe(pick, "value")
+    menu.observe(pick, "index")
     return widgets.HBox([control, menu])
 
 

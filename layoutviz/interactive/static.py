@@ -14,7 +14,7 @@ import ipywidgets as widgets
 from ..draw import page
 from .controls import choices, is_text
 
-MAX_STATES = 650
+MAX_STATES = 1100
 
 Choices = list[tuple[str, Any]]
 

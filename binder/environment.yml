@@ -1,0 +1,15 @@
+name: layoutviz
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pytorch-cpu=2.13.0
+  - numpy=2.4
+  - matplotlib-base=3.11
+  - ipywidgets=8.1
+  - anywidget=0.11
+  - jupyterlab=4
+  - nbval=0.11
+  - hatchling
+  - pip
