@@ -95,8 +95,8 @@ def _look_for_repairs(pair: Pair, asked: Tolerance | None) -> tuple[Outcome | No
     thinned = slice(None, None, len(e) // values.SAMPLE + 1)  # Most mismatches show at a glance.
     if len(noise.differ(e[thinned], g[thinned])) or len(noise.differ(e, g)):
         return None, noise
-    place = partial(np.searchsorted, values.cluster_edges(e, g, noise), side="right")
-    return verified_repairs(pair, noise, lambda array: place(array.real)), noise
+    edges = values.cluster_edges(e, g, noise)
+    return verified_repairs(pair, noise, lambda a: edges.searchsorted(a.real, "right")), noise
 
 
 def _code(steps: list[Step], got: Any) -> str:

@@ -86,7 +86,8 @@ def trace(expression: str, /, **arrays: Any) -> Trace:
         tree = ast.parse(f"({plain_text(expression, 'The expression')}\n)", mode="eval")
     except (SyntaxError, RecursionError, MemoryError) as error:
         raise LayoutError(
-            f"{quoted(expression)} is not one Python expression ({getattr(error, 'msg', 'too deep')})"
+            f"{quoted(expression)} is not one Python expression "
+            f"({getattr(error, 'msg', 'too deep')})"
             ". Write a chain such as 'x.T.reshape(-1)'."
         ) from None
     tracer = _Tracer(tree, arrays)

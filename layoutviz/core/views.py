@@ -35,7 +35,7 @@ def subscript(shape: Ints, strides: Ints, key: Any) -> tuple[Ints, Ints, int]:
 def _one_item_an_axis(key: Any, shape: Ints) -> list[Any]:
     items = list(key) if isinstance(key, tuple) else [key]
     for item in items:
-        if isinstance(item, list | tuple | bool) or getattr(item, "ndim", 0):
+        if isinstance(item, list | tuple | bool) or getattr(item, "ndim", 0) > 0:
             raise CopyNeeded(
                 f"Subscript {quoted(item)} picks elements one by one, and that copies. "
                 "A view takes only integers, slices, None and '...'."

@@ -42,11 +42,13 @@ EXERCISES = [
         numbers(3, "three axes counted from 0, as in `(0, 1, 2)`"),
         (1, 0, 2),
         hint="The innermost loop, which comes last, should have the smallest stride.",
-        why="Sorted from the largest stride to the smallest, the loops walk straight through memory.",
+        why="Sorted from the largest stride to the smallest, the loops walk straight through "
+        "memory.",
         mistakes=[
             (
                 (0, 1, 2),
-                "The innermost loop is right. But of the other two, the larger stride belongs outside.",
+                "The innermost loop is right. But of the other two, the larger stride belongs "
+                "outside.",
             ),
             ((2, 0, 1), "That lists the loops from the innermost. Start with the outermost."),
             ((2, 1, 0), "That suits a Fortran array. Go by these strides, whatever the language."),
@@ -63,11 +65,13 @@ EXERCISES = [
         ),
         80,
         hint="Try `lv.cost.simulate` on `lv.Layout((64, 64), (1, n))` for a few values of `n`.",
-        why="Any padding that spreads one row over many sets will do. With 80, each line misses once.",
+        why="Any padding that spreads one row over many sets will do. With 80, each line misses "
+        "once.",
         mistakes=[
             (
                 64,
-                "That is the bug. Columns start 4 lines apart, so a row crowds into a quarter of the sets.",
+                "That is the bug. Columns start 4 lines apart, so a row crowds into a quarter of "
+                "the sets.",
             ),
         ],
     ),

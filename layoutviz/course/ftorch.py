@@ -57,7 +57,8 @@ EXERCISES = [
             ((1, 4, 8), "The numbers are right, but in the order of `layout`. List them by axis."),
             (
                 (12, 1, 3),
-                "That is the inverse permutation. `layout(1)` names the fastest axis; it is not the place of axis 1.",
+                "That is the inverse permutation. `layout(1)` names the fastest axis; it is not "
+                "the place of axis 1.",
             ),
             (
                 (6, 1, 2),

@@ -74,7 +74,8 @@ EXERCISES = [
         mistakes=[
             (
                 _state(),
-                "The values are right, but f2py would still copy it. It must be column-major float64.",
+                "The values are right, but f2py would still copy it. It must be column-major "
+                "float64.",
             ),
             (_state().T, "That is shared, but it is the 3×2 transpose, and the routine wants 2×3."),
             (

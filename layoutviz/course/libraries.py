@@ -93,7 +93,8 @@ EXERCISES = [
         mistakes=[
             (
                 (5, 2, 3),
-                "That is NumPy's convention, where each new axis comes from. oneDNN's is the inverse.",
+                "That is NumPy's convention, where each new axis comes from. oneDNN's is the "
+                "inverse.",
             ),
             ((2, 3, 5), "The memory stays as it is, but the dims move with their strides."),
         ],
@@ -107,7 +108,8 @@ EXERCISES = [
         mistakes=[
             (
                 180,
-                "That counts the elements. The last block of channels is padded, and needs room too.",
+                "That counts the elements. The last block of channels is padded, and needs room "
+                "too.",
             ),
             (144, "One block of 8 cannot hold 10 channels. Round up, not down."),
             (108, "That is the padding alone. Add the elements."),
@@ -118,19 +120,22 @@ EXERCISES = [
         "onednn-transpose",
         strides((2, 3, 5)),
         (3, 1, 6),
-        hint="The result has shape (5, 2, 3). Give each of its strides to the source axis it came from.",
+        hint="The result has shape (5, 2, 3). Give each of its strides to the source axis it came "
+        "from.",
         why="The result's strides (6, 3, 1) belong to source axes 2, 0 and 1.",
         mistakes=[
             (
                 (6, 3, 1),
-                "Those are in the result's axis order. The destination keeps the source's dims, so list them in that order.",
+                "Those are in the result's axis order. The destination keeps the source's dims, "
+                "so list them in that order.",
             ),
             ((15, 5, 1), "Those are the source's strides, so the reorder would be a plain copy."),
             ((1, 15, 5), "Those are the strides of the transposed view, which moves nothing."),
             ((1, 10, 2), "That carries out the inverse permutation, (1, 2, 0)."),
             (
                 (1, 6, 3),
-                "That hands the result's strides out by the inverse permutation. Stride `i` goes to `axes[i]`.",
+                "That hands the result's strides out by the inverse permutation. Stride `i` goes "
+                "to `axes[i]`.",
             ),
         ],
     ),
@@ -139,7 +144,8 @@ EXERCISES = [
         strides((2, 3, 4)),
         (0, 1, 0),
         hint="Line (3, 1) up with (2, 3, 4) on the right. Which axes are new, or stretched?",
-        why="The new first axis and the stretched last one get stride 0. All 24 elements read 3 slots.",
+        why="The new first axis and the stretched last one get stride 0. All 24 elements read 3 "
+        "slots.",
         mistakes=[
             ((12, 4, 1), "Those are a copy's strides. Broadcasting repeats by standing still."),
             ((0, 1, 1), "The last axis stretches from 1 to 4, so it needs stride 0 as well."),
@@ -166,7 +172,8 @@ EXERCISES = [
             ((5, 6), "The lengths are right, but reversed. CNTK's first axis is the innermost."),
             (
                 (3, 10),
-                "`b` is stretched along the last axis and not the middle one, so those two stay apart.",
+                "`b` is stretched along the last axis and not the middle one, so those two stay "
+                "apart.",
             ),
         ],
     ),
@@ -193,7 +200,8 @@ EXERCISES = [
         mistakes=[
             (
                 np.subtract(*_loss()),
-                "That is the bug: (3,) and (3, 1) both stretch to (3, 3), so every prediction meets every target.",
+                "That is the bug: (3,) and (3, 1) both stretch to (3, 3), so every prediction "
+                "meets every target.",
             ),
             (np.array([-1, -2, -3]), "The shapes now agree. But that is target minus prediction."),
         ],

@@ -94,7 +94,8 @@ EXERCISES = [
         mistakes=[
             (
                 Layout((3, 4), (4, -1)),
-                "The stride is right, but from slot 0 it walks out of the buffer. Move the offset too.",
+                "The stride is right, but from slot 0 it walks out of the buffer. Move the offset "
+                "too.",
             ),
             (
                 Layout((3, 4), (4, -1), 4),

@@ -63,7 +63,8 @@ EXERCISES = [
         spelt="x.view(2, 4, 3, 2).transpose(1, 2)",
         given=_tokens,
         hint="First split the last axis where it stands. Then move the new axis.",
-        why="A reshape only splits and merges neighbours. It takes a transpose to change their order.",
+        why="A reshape only splits and merges neighbours. It takes a transpose to change their "
+        "order.",
         mistakes=[
             (
                 _tokens().reshape(2, 3, 4, 2),

@@ -118,7 +118,7 @@ class _Text(Artist):
                 yield _glyph(character, size, bold), Path(places), to_rgba(TONES.get(tone, tone))
 
     def draw(self, renderer: RendererBase) -> None:
-        to_pixels = self.get_transform().frozen()
+        to_pixels = self.get_transform()
         (left, _), (right, _) = to_pixels.transform([(0, 0), (1, 0)])
         scale = Affine2D().scale(right - left)
         context = renderer.new_gc()

@@ -147,9 +147,9 @@ class Strip:
             )
         self._row(line, "step", [(x, _listed([*map(str, s)], True)) for x, s in visits], "accent")
         where = {step: x + self.width / 2 for x, steps in visits for step in steps}
-        for step, x in where.items():
-            if where.get(step + 1, x) != x:
-                line.lines.append(_arrow(x, where[step + 1], line.height))
+        for step, start in where.items():
+            if where.get(step + 1, start) != start:
+                line.lines.append(_arrow(start, where[step + 1], line.height))
         line.height += 22
 
     def _marks(self, line: Drawing, placed: list[tuple[int, Slot]]) -> None:

@@ -14,7 +14,8 @@ def to_svg(scene: Scene) -> str:
     zoom = max(1, min(MAX_ZOOM, WIDTH / width))
     out = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(width * zoom)}" '
-        f'height="{round(height * zoom)}" viewBox="0 0 {width} {height}" role="group" aria-label="{escape(scene.alt)}" '
+        f'height="{round(height * zoom)}" viewBox="0 0 {width} {height}" role="group" '
+        f'aria-label="{escape(scene.alt)}" '
         f'font-family="{FONTS}" font-size="{CELL_FONT}" text-anchor="middle">'
         f"<desc>{escape(scene.alt)}</desc>"
         f'<rect class="paper" width="{width}" height="{height}" rx="6" fill="{PAPER}"/>'

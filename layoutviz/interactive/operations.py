@@ -80,7 +80,7 @@ def _axes(numbers: Ints, rank: int) -> list[int]:
 
 def _key(text: str) -> tuple[Any, ...]:
     words = {"...": ..., "none": None, "np.newaxis": None}
-    key = []
+    key: list[Any] = []
     for item in map(str.strip, text.rstrip(", ").split(",")):
         parts = [part.strip() for part in item.split(":", 2)]
         if item in words:

@@ -1,4 +1,4 @@
-"""An explorer for a page with no kernel: every state is worked out ahead, and static.js picks one."""
+"""An explorer for a page with no kernel: static.js picks among states worked out ahead."""
 
 import gzip
 import json

@@ -181,4 +181,5 @@ def _padded_dims(tiled: Tiled) -> Ints:
 
 def _cropped(digit_array: np.ndarray, tiled: Tiled) -> np.ndarray:
     """Join the digits of each index again, and cut off the padding."""
-    return digit_array.reshape(_padded_dims(tiled))[(*map(slice, tiled.shape), ...)]
+    key: Any = (*map(slice, tiled.shape), ...)
+    return digit_array.reshape(_padded_dims(tiled))[key]

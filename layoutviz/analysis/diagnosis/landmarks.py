@@ -40,7 +40,7 @@ def _bits(values: np.ndarray) -> np.ndarray:
 class Marks(NamedTuple):
     """Where the landmarks are in one array, and a weight that stands for each one's value."""
 
-    index: tuple[np.ndarray, ...]
+    at: tuple[np.ndarray, ...]
     weights: np.ndarray
 
 

@@ -33,7 +33,7 @@ class Search:
 
     def __init__(self, expected: Marks, got: Marks, want: Ints, shape: Ints) -> None:
         self.size, self.weights, self.expected_weights = prod(shape), got.weights, expected.weights
-        self.targets = flat_positions(expected.index, want, range(len(want)))
+        self.targets = flat_positions(expected.at, want, range(len(want)))
         small = [n for n in range(1, isqrt(self.size) + 1) if self.size % n == 0]
         self.divisors = sorted({*small, *(self.size // n for n in small)})
         self.primes: list[int] = []
@@ -47,7 +47,7 @@ class Search:
         for n, order in enumerate(_orders(shape)):
             if n > MAX_ORDERS or self.work_left < 0:
                 return
-            positions = flat_positions(got.index, shape, order)
+            positions = flat_positions(got.at, shape, order)
             for runs in islice(self._readings(positions), MAX_FOR_ONE_ORDER):
                 self.repairs.append(Repair(order, runs, shape, want))
                 self.work_left = min(self.work_left, WORK_TO_IMPROVE) - 200 * OVERHEAD

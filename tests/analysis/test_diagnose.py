@@ -1,0 +1,141 @@
+import itertools
+
+import numpy as np
+import pytest
+import torch
+
+import layoutviz as lv
+
+
+def repaired(expected, got, **options):
+    result = lv.diagnose(expected, got, **options)
+    assert result.found, result
+    return result, eval(result.code, {"got": got})
+
+
+def assert_undone(expected, got):
+    result, array = repaired(expected, got)
+    assert array.shape == expected.shape
+    np.testing.assert_array_equal(array, expected)
+    return result
+
+
+def random_shape(rng, size):
+    shape = []
+    for _ in range(rng.integers(0, 4)):
+        shape.append(int(rng.choice([n for n in range(1, size + 1) if size % n == 0])))
+        size //= shape[-1]
+    return tuple(map(int, rng.permutation([*shape, size])))
+
+
+def scrambled(rng, expected):
+    x = expected.reshape(random_shape(rng, expected.size))
+    x = np.flip(x, tuple(np.flatnonzero(rng.random(x.ndim) < 0.25)))
+    x = x.transpose(rng.permutation(x.ndim)).reshape(random_shape(rng, x.size))
+    return x.transpose(rng.permutation(x.ndim))
+
+
+DATA = {
+    "distinct": lambda rng, n: np.arange(n),
+    "floats": lambda rng, n: rng.normal(size=n),
+    "uint8": lambda rng, n: rng.integers(0, 256, n, np.uint8),
+    "relu": lambda rng, n: np.maximum(rng.normal(size=n), 0).astype(np.float32),
+    "mask": lambda rng, n: rng.random(n) < 0.5,
+    "sparse": lambda rng, n: rng.normal(size=n) * (rng.random(n) < 0.02),
+    "nan": lambda rng, n: np.where(rng.random(n) < 0.4, np.nan, rng.random(n)),
+    "bands": lambda rng, n: np.arange(n) * 5 // n,
+    "periodic": lambda rng, n: np.arange(n) % 7,
+    "complex": lambda rng, n: rng.integers(0, 3, n) + 1j * rng.random(n),
+    "text": lambda rng, n: rng.integers(0, 99, n).astype(str),
+}
+
+
+@pytest.mark.parametrize("kind", DATA)
+def test_random_scrambles_are_undone(kind):
+    rng = np.random.default_rng(0)
+    for size in [1, 2, 12, 30, 64, 97, 210, 720, 4096, 10080] * 3:
+        expected = DATA[kind](rng, size).reshape(random_shape(rng, size))
+        result = assert_undone(expected, scrambled(rng, expected))
+        assert not (result.ambiguous and kind in ("distinct", "floats"))
+
+
+def test_the_code_for_a_tensor_is_torch():
+    rng = np.random.default_rng(1)
+    for size in [24, 60, 128] * 15:
+        expected = np.arange(size).reshape(random_shape(rng, size))
+        _, tensor = repaired(expected, torch.from_numpy(scrambled(rng, expected).copy()))
+        assert torch.equal(tensor, torch.from_numpy(expected))
+
+
+@pytest.mark.parametrize("shape", [(2, 3), (3, 3), (2, 3, 4), (2, 1, 3, 4), (2, 3, 4, 5)])
+def test_every_ftorch_mistake_is_undone(shape):
+    expected = lv.Layout.column_major(shape).offsets()
+    for layout, flag in itertools.product(
+        itertools.permutations(range(1, len(shape) + 1)), [False, True]
+    ):
+        assert_undone(expected, lv.ftorch.from_array(shape, layout, flag).offsets())
+
+
+def test_every_order_mix_up_is_undone():
+    expected = np.arange(120).reshape(4, 5, 6)
+    for write, read, shape in itertools.product(
+        "CF", "CF", [(4, 5, 6), (6, 5, 4), (8, 15), (120,)]
+    ):
+        assert_undone(expected, expected.ravel(write).reshape(shape, order=read))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda x, rng: x.astype(np.float32),
+        lambda x, rng: x.astype(np.float32).astype(np.float64),
+        lambda x, rng: x.astype(np.float16),
+        lambda x, rng: torch.from_numpy(x.copy()).bfloat16(),
+        lambda x, rng: x.astype(np.float32) * np.float32(3) / np.float32(3),
+        lambda x, rng: x * (1 + 2e-16 * rng.integers(-2, 3, x.shape)),
+    ],
+)
+def test_rounding_is_forgiven_and_admitted(damage):
+    rng = np.random.default_rng(2)
+    expected = rng.normal(size=(20, 30, 7))
+    result, array = repaired(expected, damage(expected.ravel().reshape(7, 600, order="F"), rng))
+    np.testing.assert_allclose(torch.as_tensor(array).double(), expected, rtol=0.01, atol=1e-6)
+    assert "rounded to" in str(result) or "to within" in str(result)
+
+
+def test_larger_noise_needs_a_tolerance():
+    rng = np.random.default_rng(3)
+    expected = rng.normal(size=(20, 30))
+    got = (expected + 1e-6 * rng.random((20, 30))).T
+    assert "values themselves differ" in str(lv.diagnose(expected, got))
+    assert lv.diagnose(expected, got, atol=2e-6).code == "got.T"
+
+
+def test_neighbouring_whole_numbers_are_not_rounding():
+    expected = np.arange(12, dtype=np.float32) + 2**23
+    assert not lv.diagnose(expected, expected + (np.arange(12) == 5)).found
+
+
+def test_signed_zeros_match():
+    assert lv.diagnose(np.array([0.0, 1, 2]), np.array([2, 1, -0.0])).code == "got[::-1]"
+
+
+def test_a_symmetric_matrix_is_ambiguous():
+    x = np.random.default_rng(4).random((40, 40))
+    assert lv.diagnose(x + x.T, x + x.T).ambiguous
+    assert not lv.diagnose(x, x).ambiguous
+
+
+def test_it_says_why_there_is_no_repair():
+    x = np.arange(600).reshape(20, 30)
+    swapped = x.copy()
+    swapped[7, [3, 4]] = swapped[7, [4, 3]]
+    for got, why in [(swapped, "appear to be the same"), (x[1:], "sizes differ")]:
+        result = lv.diagnose(x, got)
+        assert (result.found, result.code) == (False, None)
+        assert why in str(result)
+
+
+@pytest.mark.parametrize("want, shape", [((), ()), ((), (1, 1)), ((1,), ()), ((0, 3), (3, 0))])
+def test_tiny_arrays(want, shape):
+    assert "lv-report" in assert_undone(np.ones(want), np.ones(shape))._repr_html_()

@@ -1,0 +1,64 @@
+"""The clock here is a counter, so nothing depends on this machine's speed."""
+
+import numpy as np
+import pytest
+import torch
+
+import layoutviz as lv
+from layoutviz.cost import timing
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(timing, "perf_counter", lambda: now[0])
+    return now
+
+
+def test_it_interleaves_keeps_its_budget_and_finds_the_slow_route(clock, capsys):
+    strided = []
+
+    def model(x):
+        strided.append(not x.is_contiguous())
+        clock[0] += 0.02 if strided[-1] else 0.01
+        return 2 * x, "another output"
+
+    result = lv.cost.time_routes(model, "3x4", seconds=1)
+    assert 0.9 < clock[0] <= 1
+    assert result.ratio("strided") == pytest.approx((2, 2, 2))
+    assert result.fastest == ["transpose", "zero-copy"]
+    assert np.reshape(strided[7:16], (3, 3)).argmax(axis=1).tolist() == [0, 2, 1]
+    assert "%" in capsys.readouterr().out
+    assert "data:image/png" in result._repr_html_()
+
+
+def test_noise_and_small_leads_are_ties():
+    def fastest(strided):
+        ones = np.ones(len(strided))
+        times = {"strided": np.array(strided), "transpose": 3 * ones, "zero-copy": ones}
+        return lv.cost.Timing((1,), times).fastest
+
+    assert fastest([0.8, 0.9, 1.3, 1.5, 1.6]) == fastest([1.02] * 5) == ["strided", "zero-copy"]
+    assert fastest([1.2] * 5) == ["zero-copy"]
+    assert len(fastest([9, 9])) == 3
+
+
+def test_a_model_is_left_as_it_was_found():
+    model = torch.nn.Sequential(torch.nn.BatchNorm1d(4), torch.nn.Dropout()).double()
+    threads = torch.get_num_threads()
+    lv.cost.time_routes(model, (3, 4), seconds=0.01, progress=False)
+    assert model[1].training and not model[0].running_mean.any()
+    assert torch.get_num_threads() == threads
+
+
+@pytest.mark.parametrize(
+    "model, cause",
+    [
+        (lambda x: x.as_strided((12,), (1,)), "other numbers"),
+        (lambda x: x.view(-1), "strided route"),
+        (torch.nn.Linear(5, 2), r"shape \(3, 4\)"),
+    ],
+)
+def test_refusals(model, cause):
+    with pytest.raises(lv.LayoutError, match=cause):
+        lv.cost.time_routes(model, (3, 4))

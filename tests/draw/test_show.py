@@ -1,0 +1,136 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+
+import layoutviz as lv
+from layoutviz.core.tiled import Tiled
+from layoutviz.draw.colour import LEVELS, level
+from tests.support import SVG, boxes, layouts, seeded, words
+
+L = lv.Layout
+
+
+def cells(picture):
+    return [box for box in boxes(picture) if " is at " in box[1]]
+
+
+@seeded
+@given(layouts())
+def test_each_cell_has_its_address_and_a_twin_on_the_strip(layout):
+    drawn = boxes(lv.show(layout))
+    slots = {key: fill for key, tip, _, fill in drawn if tip.startswith("slot") and key}
+    grid = [box for box in drawn if " is at " in box[1]]
+    assert [int(text.rstrip("!")) for _, _, text, _ in grid] == layout.offsets().ravel().tolist()
+    assert {key: fill for key, _, _, fill in grid} == slots
+
+
+@seeded
+@given(layouts())
+def test_finding_the_indices_of_a_slot(layout):
+    offsets = layout.offsets()
+    for address in range(-3, 15):
+        expected = [tuple(index) for index in np.argwhere(offsets == address).tolist()]
+        assert Tiled.plain(layout).indices_at(address, 300) in (
+            expected,
+            None if layout.size > 50 else expected,
+        )
+
+
+def test_tips_spell_out_the_sum():
+    assert cells(lv.show(L((2, 3), (1, 2))))[-1][1] == "a[1, 2] is at 0 + 1×1 + 2×2 = 5"
+    fortran = cells(lv.show(L((2, 3), (1, 2)), fortran=True))[-1][1]
+    assert fortran == "a(2, 3) is at 0 + (2-1)×1 + (3-1)×2 = 5"
+
+
+def test_views_share_a_strip_and_copies_do_not():
+    a = np.arange(6).reshape(2, 3)
+    assert words(lv.show(a, a.T, torch.from_numpy(a)[1])).count("memory") == 1
+    assert words(lv.show(a, a.copy())).count("memory") == 2
+
+
+@pytest.mark.parametrize("shape", [(10**9,), (10**4, 10**5), (1000,) * 3, (3,) * 12, (2,) * 30])
+def test_huge_layouts_elide_and_keep_true_offsets(shape):
+    layout = L.column_major(shape)
+    drawn = cells(lv.show(layout))
+    assert 1 < len(drawn) <= 400
+    for _, tip, text, _ in drawn:
+        assert int(text) == layout[tuple(eval(tip[1:].split(" is at")[0]))].offset
+    assert "gap" not in lv.show(layout).to_svg()
+
+
+@pytest.mark.parametrize(
+    "array, text",
+    [
+        (np.array([True]), "True"),
+        (np.array([0.5, np.nan], np.float16), "nan"),
+        (np.array([1 + 2j]), "1+2j"),
+        (np.array(["<b>\0&"]), "<b> &"),
+        (np.array(["2026-01-02"], "M8[D]"), "2026-01-02"),
+        (np.array([None, [1]], object), "[1]"),
+        (np.zeros(1, "i4,i4"), "(0, 0)"),
+        (np.ma.masked_equal([1, 2], 2), "--"),
+        (np.array(7), "7"),
+        (np.broadcast_to(np.float32(2.5), (10**5, 10**5)), "2.5"),
+        (torch.tensor([1.5], dtype=torch.bfloat16, requires_grad=True), "1.5"),
+        (torch.empty(2, 3, device="meta"), "5"),
+    ],
+    ids=range(12),
+)
+def test_values_of_any_dtype(array, text):
+    assert cells(lv.show(array))[-1][2] == text
+
+
+def test_marks_are_more_than_colour():
+    assert "Dashed" in words(lv.show(L(2, 2)))
+    assert "Double border" in words(lv.show(L(2, 0)))
+    assert "-1!" in words(lv.show(L(2, -1)))
+    assert "no elements" in words(lv.show(L.row_major((0, 3))))
+
+
+def test_the_path_numbers_the_visits():
+    assert "step 1 4 2 5 3 6" in words(lv.show(L.column_major((2, 3)), path=True))
+    assert "step 1 2 3 4 5 6" in words(lv.show(L.column_major((2, 3)), path=(1, 0)))
+
+
+def test_a_users_text_stays_text(tmp_path):
+    label = '"><script>a</script>&$x^$'
+    picture = lv.show(L(1, 1), titles=label + "\x01", axis_names=[label], buffer=[label])
+    assert not list(ElementTree.fromstring(picture.to_svg()).iter(f"{SVG}script"))
+    assert label in words(picture)
+    picture.save(tmp_path / "p.html")
+    assert (tmp_path / "p.html").read_text("utf-8").count("<script>") == 1
+
+
+def test_saving(tmp_path):
+    picture = lv.show(L.row_major((2, 3)))
+    picture.save(tmp_path / "p.svg")
+    assert (tmp_path / "p.svg").read_text("utf-8") == picture.to_svg()
+    with pytest.raises(lv.LayoutError, match="savefig"):
+        picture.save(tmp_path / "p.png")
+
+
+def test_text_has_enough_contrast_on_every_fill():
+    for step in range(LEVELS):
+        fill, ink = level(step)
+        rgb = np.array(list(bytes.fromhex(fill[1:]))) / 255
+        linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+        light = linear @ [0.2126, 0.7152, 0.0722] + 0.05
+        assert (light / 0.05 if ink == "#000" else 1.05 / light) >= 4.5
+
+
+@pytest.mark.parametrize(
+    "things, options, cause",
+    [
+        ([], {}, "1 to 12"),
+        ([(2, 3)], {}, "row_major"),
+        ([L(2, 1)], {"titles": ["a", "b"]}, "2 entries"),
+        ([L(2, 1)], {"axis_names": "i j"}, "1 names"),
+        ([L(2, 1)], {"buffer": np.zeros((2, 2))}, "flat"),
+    ],
+)
+def test_refusals(things, options, cause):
+    with pytest.raises(lv.LayoutError, match=cause):
+        lv.show(*things, **options)

@@ -1,0 +1,120 @@
+"""The kinds of trouble that bring people here, each with small numbers."""
+
+import numpy as np
+import torch
+
+import layoutviz as lv
+from tests.support import words
+
+
+def test_row_major_read_as_column_major():
+    e = np.arange(12).reshape(3, 4)
+    result = lv.diagnose(e, e.ravel().reshape(3, 4, order="F"))
+    assert str(result).startswith("Row-major memory was read as column-major.")
+
+
+def test_reversed_axes():
+    e = np.arange(30).reshape(2, 3, 5)
+    result = lv.diagnose(e, e.T)
+    assert result.code == "got.T"
+    assert "reversed" in str(result)
+
+
+def test_reshape_for_split_then_transpose():
+    x = torch.arange(60).view(2, 5, 6)
+    result = lv.diagnose(x.view(2, 5, 3, 2).transpose(1, 2), x.view(2, 3, 5, 2))
+    assert result.code == "got.reshape(2, 5, 3, 2).transpose(1, 2)"
+    assert "split-then-transpose" in str(result)
+
+
+def test_ftorch_layout_needs_a_transpose_first():
+    got = lv.ftorch.from_array((2, 3, 4), [2, 3, 1]).offsets()
+    result = lv.diagnose(lv.Layout.column_major((2, 3, 4)).offsets(), got)
+    assert result.code == "got.transpose(0, 2, 1).reshape(4, 3, 2).T"
+    assert "layout=[2, 3, 1]" in str(result)
+
+
+def test_unrelated_values_all_zeros_and_one_change():
+    e = np.arange(12.0).reshape(3, 4)
+    unrelated = lv.diagnose(e, np.random.default_rng(0).random((3, 4)))
+    assert not unrelated.found and "values themselves differ" in str(unrelated)
+    assert lv.diagnose(0 * e, 0 * e).ambiguous
+    assert not lv.diagnose(e, np.where(e == 5, 5.001, e)).found
+
+
+def test_advice_for_batch_and_features():
+    advice = lv.ftorch.advise("real :: x(nx,nb)", "nb nx", {"nx": 3, "nb": 5})
+    assert advice.layout == lv.Layout((5, 3), (3, 1)) and advice.contiguous
+    assert not any(call.copied for call in advice.calls.values())
+    assert "`layout=[2,1]` alone keeps the shape (3, 5), and would scramble it" in str(advice)
+
+
+def test_advice_for_a_section_with_gaps():
+    advice = lv.ftorch.advise("real :: q(5,3)", "1 2", section="q(1:3,:)")
+    assert advice.layout.strides == (1, 5)
+    assert all(call.copied for call in advice.calls.values())
+    assert "has gaps" in str(advice) and "`tensor[0:3, :]`" in str(advice)
+
+
+def test_a_transpose_through_a_c_pointer():
+    x = np.zeros((3, 4)).T
+    assert lv.check_handover(x, "c_pointer").fix == "x.copy()"
+    outcomes = [
+        lv.check_handover(y, "c_pointer").outcome for y in (x, np.copy(x), x.astype("f4"), x.copy())
+    ]
+    assert outcomes == ["misread", "misread", "misread", "shared"]
+
+
+def test_f2py():
+    arrays = np.zeros((2, 3)), np.zeros((2, 3), order="F"), np.zeros((1, 3))
+    verdicts = [lv.check_handover(x, "f2py") for x in arrays]
+    assert [verdict.outcome for verdict in verdicts] == ["copied", "shared", "shared"]
+    assert all(word in str(verdicts[0]) for word in ("lost", "intent(in)", "intent(inout)"))
+
+
+def test_a_negative_stride_into_torch():
+    verdict = lv.check_handover(np.arange(6.0)[::-1], "torch")
+    assert verdict.outcome == "refused" and "negative stride" in verdict.reason
+
+
+def test_a_leading_dimension():
+    verdict = lv.check_handover(np.arange(15.0).reshape(3, 5)[:, :2], "blas")
+    assert (verdict.outcome, verdict.leading_dimension) == ("shared", 5)
+    assert "row-major" in verdict.reason
+
+
+def test_an_expanded_tensor():
+    x = torch.eye(2).expand(3, 2, 2)
+    assert lv.layout_of(x).overlaps()
+    assert "12 elements share 4 slots" in words(lv.show(x))
+
+
+def test_reads_out_of_bounds():
+    assert "6 of 15 reads fall outside" in words(lv.show(lv.Layout((5, 3), (2, 2)), buffer=7))
+
+
+def test_a_copy_in_a_chain():
+    steps = lv.trace("x.t().eq(0)[:3].reshape(-1)", x=torch.zeros(6, 4)).steps
+    assert [step.copied for step in steps] == [False, True, False, True]
+    assert steps[1].layout.strides == (1, 4)
+    assert "needs stride 24" in steps[3].reason and "finds 1" in steps[3].reason
+
+
+def test_copies_inside_linear():
+    layer = torch.nn.Linear(16, 8)
+    [copy] = lv.hidden_copies(layer, torch.zeros(16, 60, 38).permute(2, 1, 0))
+    assert (copy.operation, copy.bytes) == ("linear", 38 * 60 * 16 * 4)
+    assert len(lv.hidden_copies(layer, torch.zeros(16, 100).T)) == 0
+
+
+def test_a_warning_about_size_one_strides():
+    log = """grad.sizes() = [6, 5, 1, 1], strides() = [5, 1, 5, 5]
+    bucket_view.sizes() = [6, 5, 1, 1], strides() = [5, 1, 1, 1]"""
+    assert lv.compare(*lv.parse(log)).kind == "same_addresses"
+
+
+def test_a_loss_that_broadcasts():
+    exercise = lv.exercise("loops-loss")
+    prediction, target = exercise.data()
+    assert (prediction - target).shape == (3, 3)
+    assert "both stretch to (3, 3)" in str(exercise.check(prediction - target))
