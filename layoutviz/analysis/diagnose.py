@@ -59,6 +59,8 @@ def diagnose(
     """
     require_array(expected, "diagnose")
     require_array(got, "diagnose")
+    if isinstance(got, np.matrix):
+        raise LayoutError("got is an np.matrix, which keeps rank 2. Pass np.asarray(got).")
     for name, value in (("rtol", rtol), ("atol", atol)):
         if value is not None and not (isinstance(value, int | float | np.number) and value >= 0):
             raise LayoutError(f"{name}={quoted(value)} must be a number, 0 or more, such as 1e-5.")
@@ -95,6 +97,9 @@ def _look_for_repairs(pair: Pair, asked: Tolerance | None) -> tuple[Outcome | No
     thinned = slice(None, None, len(e) // values.SAMPLE + 1)  # Most mismatches show at a glance.
     if len(noise.differ(e[thinned], g[thinned])) or len(noise.differ(e, g)):
         return None, noise
+    imaginary = (values.in_order(a.imag) for a in (pair.expected, pair.got))
+    if pair.got.dtype.kind == "c" and len(noise.differ(*imaginary)):
+        return None, noise
     edges = values.cluster_edges(e, g, noise)
     return verified_repairs(pair, noise, lambda a: edges.searchsorted(a.real, "right")), noise
 
@@ -130,7 +135,8 @@ def _unrepaired(outcome: Outcome | None, pair: Pair, noise: Tolerance) -> list[s
     if outcome and not outcome.complete:
         return [
             "No repair found before the search reached its limit.",
-            "Send distinct values, such as 0, 1, 2, …, the same way, or use fewer axes.",
+            "Many repeated values can cause that: send 0, 1, 2, … the same way. So can more than "
+            "seven axes.",
         ]
     if outcome:
         return [

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import import_torch, is_tensor, layout_of, require_array
+from ..core.arrays import import_torch, is_tensor, layout_of, require_array, to_numpy
 from ..core.errors import LayoutError
 from ..core.layout import Layout, span_of
 from ..core.reading import read_choice
@@ -29,7 +29,10 @@ class Handover(Report):
     def _parts(self) -> list[str | Code]:
         parts: list[str | Code] = [f"{self.outcome.capitalize()}: {self.reason}"]
         if self.fix:
-            parts += ["Hand this over instead, and read any results from it:", Code(self.fix)]
+            parts += [
+                "With your array as `x`, hand this over instead, and read any results from it:",
+                Code(self.fix),
+            ]
         return parts
 
     def _picture(self) -> Picture | None:
@@ -66,6 +69,8 @@ def _from_tensor(x: Any, to: str, rule: Any) -> Handover:
         return Handover("shared", "it is already a tensor.")
     if x.is_meta:
         return Handover("refused", "a tensor on the meta device has no data. Pass a real one.")
+    if x.is_quantized:
+        return Handover("refused", "its memory holds codes, not values. Call x.dequantize() first.")
     code, obstacle = "x.detach()", None
     if x.device.type != "cpu":
         code, obstacle = f"{code}.cpu()", ("refused", f"it is on {x.device}, not in CPU memory.")
@@ -81,7 +86,7 @@ def _from_tensor(x: Any, to: str, rule: Any) -> Handover:
         if to == "c_pointer" and not obstacle:
             array = x.detach().view(getattr(import_torch(to), f"int{8 * x.itemsize}")).numpy()
         else:
-            code, array = f"{code}.float()", x.float().numpy(force=True)
+            code, array = code + (".cfloat()" if x.is_complex() else ".float()"), to_numpy(x)
             obstacle = obstacle or ("refused", f"NumPy, Fortran and BLAS have no {x.dtype}.")
     verdict = rule(array)
     if to == "c_pointer":
@@ -108,9 +113,10 @@ def _not_numbers(x: np.ndarray, outcome: str) -> Handover:
 def _to_torch(x: np.ndarray) -> Handover:
     if x.dtype.kind not in "biufc":
         return _not_numbers(x, "refused")
-    wider = {"g": "float64", "G": "complex128"}.get(x.dtype.char)
+    wider = {"g": "float64", "G": "complex128", "Q": "uint64"}.get(x.dtype.char)
     faults = {
-        f"torch does not take NumPy's {x.dtype.type.__name__}.": wider is not None,
+        f"torch does not take NumPy's {x.dtype.type.__name__}.": wider
+        and x.dtype.type is not np.uint64,
         "its bytes are in the other byte order, which torch does not read.": not x.dtype.isnative,
         "it has a negative stride, and torch has none, even on a size-1 axis.": any(
             stride < 0 for stride in x.strides

@@ -30,7 +30,7 @@ _REASONS = {
     "copy clone array tensor": "a copy was asked for",
     "astype to type float double half long int": "converting writes new elements",
     "flip fliplr flipud": "torch has no negative strides",
-    "flatten": "NumPy's flatten always copies",
+    "roll repeat tile cat concatenate stack pad take gather": "it moves or repeats elements",
     "ravel": "ravel copies unless the array is contiguous",
     "[]": "a list, array or mask as a subscript picks elements one by one",
 }
@@ -149,7 +149,9 @@ class _Tracer:
         node = self.running.pop()
         self.results[node] = result
         operand = self._operand(node)
-        if is_array(result) or (isinstance(result, np.generic) and operand is not None):
+        if is_array(result) and operand is None and isinstance(node, ast.Attribute | ast.Subscript):
+            self.inputs.append(self._note(ast.unparse(node), result, False, "given"))
+        elif is_array(result) or (isinstance(result, np.generic) and operand is not None):
             array = result if is_array(result) else np.asarray(result)
             memory = _memory(array)
             earlier = (_memory(seen) for seen, _ in self.drawn)
@@ -178,12 +180,18 @@ class _Tracer:
         return None
 
     def _why(self, node: ast.expr, operand: Any, result: Any) -> str:
+        while isinstance(node, ast.Subscript) and isinstance(self.results.get(node.value), tuple):
+            node = node.value  # One of several results: ask about the call that made them.
         verb = _verb(node)
-        options = [*getattr(node, "keywords", []), *getattr(node, "args", [])]
-        if (
-            any(re.search(r"'[FAK]'", ast.unparse(option)) for option in options)
-            and verb == "reshape"
-        ):
+        if verb == "[]" and not result.ndim:
+            return "NumPy copies a single element out."
+        options = " ".join(
+            map(ast.unparse, [*getattr(node, "keywords", []), *getattr(node, "args", [])])
+        )
+        verb = "copy" if "copy=True" in options else verb
+        if verb == "flatten" and isinstance(operand, np.ndarray):
+            return "NumPy's flatten always copies."
+        if verb in _RESHAPES and re.search("'[FAK]'", options):
             return "no strides give this shape in the index order asked for."
         if verb in _RESHAPES and (conflict := _conflict(operand, tuple(result.shape))):
             return conflict

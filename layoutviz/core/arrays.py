@@ -38,6 +38,11 @@ def is_array(x: Any) -> bool:
     return isinstance(x, np.ndarray) or is_tensor(x)
 
 
+def has_data(x: Any) -> bool:
+    """False for a meta tensor, and for the fake ones that torch.compile traces with."""
+    return not is_tensor(x) or x.untyped_storage().device.type != "meta"
+
+
 def require_array(x: Any, what: str) -> None:
     """Refuse anything but a NumPy array or a strided tensor."""
     if not is_array(x):
@@ -94,7 +99,7 @@ def memory_of(x: Any) -> Memory:
     """The buffer that the offset of `layout_of` counts from."""
     if is_tensor(x):
         storage = x.untyped_storage()
-        return Memory(storage, 0 if x.is_meta else storage.data_ptr(), storage.nbytes())
+        return Memory(storage, storage.data_ptr() if has_data(x) else 0, storage.nbytes())
     memory = _owning_buffer(x)
     if x.itemsize and (x.ctypes.data - memory.start) % x.itemsize:
         span = reach(x.shape, x.strides, x.ctypes.data) or range(x.ctypes.data, x.ctypes.data + 1)
@@ -120,7 +125,7 @@ def to_numpy(x: Any) -> np.ndarray:
     """The values of an array or tensor, without a copy where possible."""
     if not is_tensor(x):
         return np.asarray(x)
-    if x.is_meta:
+    if not has_data(x):
         raise LayoutError("A tensor on the meta device has no values. Pass one that holds data.")
     x = x.dequantize() if x.is_quantized else x
     try:
@@ -131,15 +136,16 @@ def to_numpy(x: Any) -> np.ndarray:
 
 def values_at(x: Any, indices: Sequence[Sequence[int]]) -> list[Any] | None:
     """The values where these indices cross, in row-major order; None if there are no values."""
-    if is_tensor(x) and x.is_meta:
+    if not has_data(x):
         return None
     if 0 in x.shape:
         return []
     if is_tensor(x):
         x = x.dequantize() if x.is_quantized else x
         picked = x[np.ix_(*indices)] if indices else x
-        return list(to_numpy(picked).flat)
-    return list((x[np.ix_(*indices)] if indices else x).flat)
+        return list(to_numpy(picked).ravel())
+    picked = x[np.ix_(*indices)] if indices else x
+    return list(np.ravel(picked))
 
 
 def strided_view(buffer: Any, layout: Layout, who: str) -> np.ndarray:

@@ -129,12 +129,12 @@ def _from_text(text: str, what: str) -> list[int]:
             body = body[len(left) : -len(right)].strip()
             break
     if re.search(r"[()\[\]{}<>]", body):
-        raise refuse("its brackets do not pair up around one list")
+        raise refuse("it is not one list in one pair of brackets")
     body = body.removesuffix(",").strip()
     numbers = []
     for word in re.split(r"\s*[,;x×]\s*|\s+", " ".join(body.split())) if body else []:
         if not word:
-            raise refuse("a number is missing beside a separator")
+            raise refuse("a number is missing")
         if re.fullmatch(r"0\d+", word):
             raise refuse(f"{word!r} starts with 0; leave out any thousands separator")
         if not (number := _NUMBER.fullmatch(word)):

@@ -24,7 +24,7 @@ _CHUNK = 2**16
 
 @dataclass(frozen=True)
 class Cache:
-    """Memory is fetched in lines. Line ``n`` can go only in set ``n % sets``, which holds `ways`."""
+    """Memory comes in lines. Line ``n`` can go only in set ``n % sets``, which holds `ways`."""
 
     size_bytes: int
     line_bytes: int

@@ -78,7 +78,7 @@ class Exercise:
             if key == form.key(right):
                 return Feedback(True, ["Correct.", self._why])
             known = (text for wrong, text in self._mistakes if form.key(form.read(wrong)) == key)
-            text = next(known, "") or form.remark(answer, right) or self._hint
+            text = next(known, "") or f"{form.remark(answer, right)} {self._hint}".strip()
             return Feedback(False, ["Not yet.", text], form.draw(answer, right), self)
         except LayoutError as error:
             text = f"This question takes {form.example}."

@@ -2,7 +2,6 @@
 
 from ..core.errors import LayoutError
 from ..core.layout import Layout
-from ..core.reading import read_int
 from ..cost import Cache, simulate
 from .checker import Exercise, Form
 from .forms import NUMBER, numbers
@@ -11,7 +10,7 @@ FEW_ENOUGH = 600
 
 
 def _read_leading_extent(answer: object) -> int:
-    extent = read_int(answer, "The answer")
+    extent = NUMBER.read(answer)
     if not 64 <= extent <= 96:
         raise LayoutError(
             f"{extent} is outside 64 to 96. The array needs 64 rows, and a few spare."
@@ -61,12 +60,13 @@ EXERCISES = [
             "a whole number from 64 to 96",
             _read_leading_extent,
             key=lambda extent: "few" if _misses(extent) <= FEW_ENOUGH else extent,
-            remark=lambda extent, _: f"That still has {_misses(extent):,} misses. Try another.",
+            remark=lambda extent, _: (
+                f"That still has {_misses(extent):,} misses: not every padding helps."
+            ),
         ),
         80,
-        hint="Try `lv.cost.simulate` on `lv.Layout((64, 64), (1, n))` for a few values of `n`.",
-        why="Any padding that spreads one row over many sets will do. With 80, each line misses "
-        "once.",
+        hint="A stride of an odd number of lines visits every set. A line holds 16 elements.",
+        why="Any padding that spreads a row over many sets will do. 80 is five lines: the best.",
         mistakes=[
             (
                 64,

@@ -1,6 +1,7 @@
 """The kinds of answer that exercises take: how each is read, compared and drawn."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,28 @@ from ..analysis.diagnose import diagnose
 from ..core.arrays import is_array, require_array, to_numpy
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
-from ..core.reading import Ints, read_choice, read_int, read_ints
+from ..core.reading import MAX_RANK, Ints, read_choice, read_int, read_ints
 from ..core.tiled import Tiled
 from ..draw.picture import Picture, show, show_apart
 from ..draw.subject import Buffer, View
 from .checker import Form
 
-NUMBER = Form("a whole number", lambda answer: read_int(answer, "The answer"))
+
+def _whole(answer: Any) -> Any:
+    """Division gives floats, and a whole one is as good as an int here."""
+    if isinstance(answer, Layout):
+        raise LayoutError("That is a whole Layout. Give just the numbers that are asked for.")
+    if isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) == 1:
+        return [_whole(item) for item in answer[: MAX_RANK + 1]]
+    return int(answer) if isinstance(answer, float) and answer.is_integer() else answer
+
+
+NUMBER = Form("a whole number", lambda answer: read_int(_whole(answer), "your answer"))
 
 
 def numbers(count: int | None, example: str) -> Form:
     def read(answer: Any) -> Ints:
-        values = read_ints(answer, "The answer")
+        values = read_ints(_whole(answer), "your answer")
         if count is not None and len(values) != count:
             raise LayoutError(f"{values} has length {len(values)}, and {count} numbers are needed.")
         return values
@@ -50,8 +61,8 @@ def address(layout: Layout, fortran: bool = False) -> Form:
 
 
 def beside(yours: Layout, target: Layout) -> Picture:
-    """Both over one strip. The target's strides are for the learner to read off."""
-    goal = View(Tiled.plain(target), "the target", [f"shape {target.shape}"])
+    """Both over one strip. The wanted strides are for the learner to read off."""
+    goal = View(Tiled.plain(target), "what is wanted", [f"shape {target.shape}"])
     return Picture([Buffer([goal, View(Tiled.plain(yours), "your answer")])])
 
 
@@ -62,18 +73,21 @@ def _addresses(layout: Layout) -> Any:
 def _difference(yours: Layout, target: Layout) -> str:
     if yours.shape != target.shape:
         return f"The shape is not {yours.shape}. Count the elements along each axis."
-    for axis, (a, b) in enumerate(zip(_addresses(yours)[1], _addresses(target)[1])):
+    mine, right = _addresses(yours)[1], _addresses(target)[1]
+    for size in (4, 8, 64):
+        if mine == [size * stride for stride in right]:
+            return f"Those are {size} times too large. Count elements, and not bytes."
+    if yours.strides == yours.shape:
+        return "Those are the extents. A stride is how far one step moves in memory."
+    for axis, (a, b) in enumerate(zip(mine, right)):
         if a != b:
-            return (
-                f"Look again at stride number {axis + 1} in your list. In the target, does one "
-                f"step along that axis move the address by {a}?"
-            )
+            return f"One step along axis {axis} (counted from 0) should not move by {a}."
     return f"The strides are right, but the first element is not in slot {yours.offset}."
 
 
 def _read_layout(answer: Any) -> Layout:
     if not isinstance(answer, Layout):
-        raise LayoutError(f"{quoted(answer)} is not a Layout.")
+        raise LayoutError(f"{quoted(answer)} is not a Layout. Put the numbers in `lv.Layout(...)`.")
     return answer
 
 
@@ -97,6 +111,9 @@ def strides(shape: Ints) -> Form:
 
 
 def _read_array(answer: Any) -> np.ndarray:
+    if isinstance(answer, list | tuple):
+        with suppress(ValueError):  # Ragged lists are refused below.
+            answer = np.array(answer)
     require_array(answer, "This exercise")
     array = to_numpy(answer)
     if array.dtype.kind not in "biuf":
@@ -107,7 +124,9 @@ def _read_array(answer: Any) -> np.ndarray:
 def _still_needed(yours: np.ndarray, target: np.ndarray) -> str:
     if diagnose(target, yours).found:
         return f"The right values are there, in shape {yours.shape}, but not yet in their places."
-    return f"The target has shape {target.shape}, and other values than your array."
+    if yours.shape == target.shape:
+        return "The shape is right, but some of the values are not."
+    return f"The right answer has shape {target.shape}, and yours has shape {yours.shape}."
 
 
 ARRAY = Form(
@@ -115,7 +134,7 @@ ARRAY = Form(
     _read_array,
     lambda array: (array.shape, array.tolist()),
     _still_needed,
-    lambda yours, target: show_apart([target, yours], ["the target", "your answer"]),
+    lambda yours, target: show_apart([target, yours], ["what is wanted", "your answer"]),
 )
 
 

@@ -89,7 +89,7 @@ EXERCISES = [
         function_of(_heating),
         lambda out: _unpacked(out.T),
         spelt="lambda out: np.vstack([out.T, np.zeros((1, 4))])",
-        hint="Make zeros of shape (6, 4), and assign to its first five rows.",
+        hint="Start from `np.zeros((6, 4))`. Its first five rows must hold the transpose of `out`.",
         why="In Fortran: `dt = 0`, and then `dt(1:ncol,:) = transpose(out)`.",
         mistakes=[
             (

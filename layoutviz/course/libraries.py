@@ -18,7 +18,7 @@ def _read_name(answer: object) -> str:
 
 
 def _loss() -> tuple[np.ndarray, np.ndarray]:
-    return np.array([11, 22, 33]), np.array([[10], [20], [30]])
+    return np.array([11, 18, 33]), np.array([[10], [20], [30]])
 
 
 _NAME = Form('a name, as in `"NCHW"`', _read_name)
@@ -111,7 +111,8 @@ EXERCISES = [
                 "That counts the elements. The last block of channels is padded, and needs room "
                 "too.",
             ),
-            (144, "One block of 8 cannot hold 10 channels. Round up, not down."),
+            (144, "That is half. Count two images, and two blocks of 8 for the 10 channels."),
+            (16, "That is the padded number of channels. Multiply by the other dims."),
             (108, "That is the padding alone. Add the elements."),
             (1152, BYTES),
         ],
@@ -165,7 +166,7 @@ EXERCISES = [
         numbers(None, "the loop lengths from the innermost, as in `(2, 12)`"),
         (6, 5),
         hint="`b` is padded to (3, 2, 1). Two axes merge if no operand stretches just one of them.",
-        why="The first two axes merge into 6. The third stays apart, since only `b` stretches it.",
+        why="The first two merge into 6. `b` stretches the third and not the second, so it stays.",
         mistakes=[
             ((3, 2, 5), "Those are the dims before merging. Two of the axes can be walked as one."),
             ((30,), "One loop cannot do it: `b` must start again after every 6 elements."),
@@ -192,7 +193,7 @@ EXERCISES = [
     Exercise(
         "loops-loss",
         ARRAY._replace(key=lambda array: array.squeeze().tolist()),
-        np.array([1, 2, 3]),
+        np.array([1, -2, 3]),
         spelt="prediction - target[:, 0]",
         given=_loss,
         hint="Print both shapes. Make them equal before you subtract.",
@@ -203,7 +204,8 @@ EXERCISES = [
                 "That is the bug: (3,) and (3, 1) both stretch to (3, 3), so every prediction "
                 "meets every target.",
             ),
-            (np.array([-1, -2, -3]), "The shapes now agree. But that is target minus prediction."),
+            (np.array([1, 4, 9]), "Those are squared. Give prediction minus target."),
+            (np.array([-1, 2, -3]), "The shapes now agree. But that is target minus prediction."),
         ],
     ),
 ]

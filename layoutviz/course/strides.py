@@ -46,12 +46,15 @@ EXERCISES = [
     ),
     Exercise(
         "start-verdict",
-        word("same", "transposed", "scrambled"),
+        word("identical", "transposed", "scrambled"),
         "scrambled",
         hint="Compare A and B in the first picture of this lesson.",
         why="The shape is right, so nothing complains, and yet four of the six values have moved.",
         mistakes=[
-            ("same", "Only the shape is the same. Fortran filled columns, and NumPy reads rows."),
+            (
+                "identical",
+                "Only the shape is the same. Fortran filled columns, and NumPy reads rows.",
+            ),
             ("transposed", "The transpose of a 2×3 matrix is 3×2, and this one is still 2×3."),
         ],
     ),
@@ -190,7 +193,8 @@ EXERCISES = [
             ),
             (
                 _file().reshape(2, 3, 4).T,
-                "Transposing a scrambled array leaves it scrambled. Reverse the shape first.",
+                "That mixes two recipes. Use the reversed shape with `.T`, or the declared shape "
+                'with `order="F"`.',
             ),
             (_file(), "That is still the flat file. Give it its three axes."),
         ],

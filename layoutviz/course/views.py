@@ -17,7 +17,7 @@ def _why_no_view(shape: Ints, _: Ints) -> str:
     try:
         _Y.reshape(shape)
     except CopyNeeded as error:
-        return str(error)
+        return str(error).removesuffix(" Copy to row-major order first.")
     return ""
 
 
@@ -35,7 +35,7 @@ EXERCISES = [
         ),
         (1, 2, 0),
         hint="`y` has shape (4, 2, 3). Which of its axes has extent 2? That one must come first.",
-        why="Entry `i` says where old axis `i` went. `np.argsort((2, 0, 1))` works it out.",
+        why="The axes of `x` are now axes 1, 2 and 0 of `y`, so fetch them from there.",
         mistakes=[
             ((2, 0, 1), "That is the same permutation again. Only swaps undo themselves."),
             ((1, 0, 2), "That is the list backwards, which is not its inverse."),
@@ -53,6 +53,10 @@ EXERCISES = [
         why="The last two axes merge, since 12 = 3×4. So a view need not start from contiguous.",
         mistakes=[
             ((8, 3), "Merging the first two axes needs an outer stride of 2×12 = 24, and it is 1."),
+            (
+                (24, 1),
+                "The question rules out an extent of 1. Merging all three axes needs a copy.",
+            ),
             ((6, 4), "That would suit `x`. In `y`, the axis of extent 4 comes first."),
         ],
     ),

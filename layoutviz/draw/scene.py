@@ -101,13 +101,13 @@ def _notes(view: View, buffer: Buffer) -> list[str]:
         return []
     with suppress(LayoutError):  # An overlap too hard to settle gets no note.
         if layout.overlaps():
-            slots = len(set(layout.offsets().flat)) if size <= MAX_COUNTED else "fewer"
+            slots = len(set(layout.offsets().ravel())) if size <= MAX_COUNTED else "fewer"
             notes.append(f"{size} elements share {slots} slot{'s' * (slots != 1)}.")
     span = span_of(layout)
     if not (buffer.holds(span[0]) and buffer.holds(span[-1])):
         stray = "Some"
         if size <= MAX_COUNTED:
-            stray = str(sum(not buffer.holds(at) for at in layout.offsets().flat))
+            stray = str(sum(not buffer.holds(at) for at in layout.offsets().ravel()))
         notes.append(f"{stray} of {size} reads fall outside the buffer (marked !).")
     return notes
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import values_at
+from ..core.arrays import has_data, values_at
 from ..core.layout import span_of
 from ..core.reading import Ints
 from ..core.tiled import Tiled
@@ -128,7 +128,7 @@ class Buffer:
     @property
     def has_values(self) -> bool:
         arrays = [view.array for view in self.views if view.array is not None]
-        return self.values is not None or any(not getattr(a, "is_meta", False) for a in arrays)
+        return self.values is not None or any(map(has_data, arrays))
 
     def holds(self, address: int) -> bool:
         return address >= 0 and (self.size is None or address < self.size)

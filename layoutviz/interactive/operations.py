@@ -16,8 +16,10 @@ _KNOWN = "T, permute, transpose, [::2], reshape, view, flatten, expand, flip, sq
 
 def apply(layout: Layout, text: str) -> Iterator[tuple[str, Layout]]:
     """Each operation as Python for a Layout, with the layout that it gives."""
-    text = plain_text(text, "The operations").lower().rstrip(".;, ")
-    text = re.sub(r"^(?!t\b|flatten\b|ravel\b|squeeze\b)[a-z_]\w*(?=[.\[])", "", text)  # as in x.T
+    text = plain_text(text, "The operations").rstrip(".;, ")
+    text = re.sub(
+        r"^(?!T\b|flatten|ravel|squeeze)[^\W\d]\w*(?=[.\[])", "", text
+    ).lower()  # x in x.T
     at = 0
     while at < len(text):
         if not (found := _OPERATION.match(text, at)):
@@ -51,8 +53,9 @@ def _translate(layout: Layout, verb: str, numbers: Ints) -> tuple[str, Any]:
         return "permute", numbers
     if verb in ("reshape", "view"):
         return "reshape", numbers
-    if verb in ("flatten", "ravel") and not numbers:
-        return "reshape", (-1,)
+    if verb in ("flatten", "ravel") and len(numbers) <= 2:
+        first, last = _axes((*numbers, *(0, -1)[len(numbers) :]), max(layout.ndim, 1))
+        return "reshape", (*layout.shape[:first], -1, *layout.shape[last + 1 :])
     if verb in ("expand", "broadcast_to"):
         kept = (-1,) * len(numbers) + layout.shape
         return "broadcast_to", tuple(

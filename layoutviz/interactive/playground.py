@@ -12,8 +12,15 @@ from .explorer import Explorer, explore
 from .operations import apply
 
 MAX_EXAMPLE = 10**6
-_FORTRAN = re.compile(r"(?im)^\s*(real|integer|logical|complex|character|double|type|dimension)|::")
-_SECTION = re.compile(r"(?is)(.*)[;\n]\s*(?!(?:real|integer)\b)(\w+ *\([^\n;&]*\))\s*(?:![^\n]*)?")
+_FORTRAN = re.compile(
+    r"(?im)^\s*(real|integer|logical|complex|character|double *precision|dimension)\b|^[^(\[]*::"
+    r"|\)\s*(,[\w ,()]*)?::|\A(?!array|tensor)[a-z]\w* *\([^=()\[]*\)\s*(;|\Z)"
+)
+# A last statement that is only a name with subscripts
+_SECTION = re.compile(
+    r"(?is)(.*[^&\s])\s*[;\n]\s*(?!(?:real|integer|allocate|parameter)\b)"
+    r"(\w+ *\([^\n;&]*\))[\s;]*(?:![^\n]*)?"
+)
 
 
 def playground() -> Explorer:
@@ -34,39 +41,37 @@ def playground() -> Explorer:
 
 
 def play(layout: str, operations: str) -> tuple[str, Picture]:
-    start, code, remark = _start(plain_text(layout, "The layout"))
-    lines, result = ["import layoutviz as lv", f"start = {code}{remark}"], start
+    start, code = _start(plain_text(layout, "The layout"))
     steps = list(apply(start, operations))
-    chain = "".join(spelt for spelt, _ in steps)
-    result = steps[-1][1] if steps else start
-    lines.append(f"result = start{chain}")
+    chain, result = "".join(spelt for spelt, _ in steps), steps[-1][1] if steps else start
+    orders = {"C": "row-major", "F": "column-major"}
+    packing = " and ".join(orders[order] for order in orders if result.is_contiguous(order))
+    lines = [
+        "import layoutviz as lv",
+        f"start = {code}",
+        f"result = start{chain}  # {packing or 'not contiguous'}",
+    ]
     span = span_of(result)
     if span and span.start >= 0 and span.stop <= MAX_EXAMPLE:
+        strides = tuple(8 * stride for stride in result.strides)
         lines += [
             "",
             "import numpy as np  # The same view of a real buffer. NumPy counts bytes.",
-            f"x = np.ndarray({result.shape}, np.int64, np.arange({span.stop}, dtype=np.int64), "
-            f"offset={8 * result.offset}, strides={tuple(8 * s for s in result.strides)})",
+            f"memory = np.arange({span.stop}, dtype=np.int64)",
+            f"x = np.ndarray({result.shape}, np.int64, memory, "
+            f"offset={8 * result.offset}, strides={strides})",
         ]
-    picture = show(start, result, titles=["start", f"start{chain}"]) if steps else show(start)
-    packing = [
-        name for name, o in (("row-major", "C"), ("column-major", "F")) if result.is_contiguous(o)
-    ]
-    lines.insert(3, f"# result is {' and '.join(packing) or 'not contiguous'}")
+    picture = show(start, result, titles=["start", "result"]) if steps else show(start)
     return "\n".join(lines), picture
 
 
-def _start(text: str) -> tuple[Layout, str, str]:
-    """The layout, the Python that makes it, and any remark on it."""
-    if _FORTRAN.search(text) and not re.search(r"(?i)strides?\b", text):
-        parts = (
-            found.groups()
-            if (found := _SECTION.fullmatch(text)) and "&" not in found[1][-3:]
-            else (text,)
-        )
-        return fortran.section(*parts), f"lv.fortran.section({', '.join(map(repr, parts))})", ""
-    if re.search(r"(?i)stride|tensor\(\w+,|[)\]] *:? *[(\[]", text):
+def _start(text: str) -> tuple[Layout, str]:
+    """The layout, and the Python that makes it."""
+    if _FORTRAN.search(text):
+        parts = found.groups() if (found := _SECTION.fullmatch(text)) else (text,)
+        return fortran.section(*parts), f"lv.fortran.section({', '.join(map(repr, parts))})"
+    if re.search(r"(?i)stride|[)\]] *[:,]? *[(\[]|\d\[", text):
         first, *others = parse(text)
-        return first, f"lv.{first!r}", f"  # the first of {len(others) + 1} found" * bool(others)
+        return first, f"lv.{first!r}" + f"  # the first of {len(others) + 1} found" * bool(others)
     layout = Layout.row_major(text)
-    return layout, f"lv.Layout.row_major({layout.shape})", ""
+    return layout, f"lv.Layout.row_major({layout.shape})"

@@ -150,7 +150,8 @@ def plan_elementwise(*layouts: Any) -> ElementwisePlan:
 
     idle = [k for k in range(rank) if all(x.shape[k] == 1 for x in operands)]
     operands = [x[tuple(0 if k in idle else slice(None) for k in range(rank))] for x in operands]
-    done("drop", f"{_listed([f'axis {k}' for k in idle], 'no axis')}: extent 1 in every operand.")
+    dropped = _listed([f"axis {k}" for k in idle], "nothing")
+    done("drop", f"an axis that is 1 in every operand goes. Here that is {dropped}.")
 
     stretched = [name for name, x in zip(names, operands) if 1 in x.shape]
     operands = [
@@ -161,8 +162,8 @@ def plan_elementwise(*layouts: Any) -> ElementwisePlan:
     dims = _dims(operands)
     reducing = [k for k, extent in enumerate(operands[-1].shape) if extent == 1]
     regular = [k for k in range(len(dims)) if k not in reducing]
-    loops = _listed([f"axis {k}" for k in reducing], "no axis")
-    done("split", f"the output has extent 1 on {loops}. Such loops reduce; the rest are regular.")
+    loops = _listed([f"axis {k}" for k in reducing], "none")
+    done("split", f"a loop reduces where the output has extent 1. Here that is {loops}.")
     return ElementwisePlan(
         take(dims, regular),
         tuple(take(x.strides, regular) for x in operands),

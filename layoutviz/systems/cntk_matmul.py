@@ -97,7 +97,7 @@ def _as_matrix(operand: Layout, split: int, name: str) -> Ints:
 
     def refuse(cause: str) -> LayoutError:
         return LayoutError(
-            f"Operand {name} ({describe(operand)}) is no packed matrix: {cause}. "
+            f"Operand {name} ({describe(operand)}) is not a packed column-major matrix: {cause}. "
             "Copy it to column-major order first."
         )
 

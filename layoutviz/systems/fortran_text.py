@@ -18,8 +18,10 @@ Sizes = Mapping[str, int] | str | None
 MAX_RANK = 15  # Fortran's limit
 _TYPE = re.compile(
     r"(real|integer|logical|complex|character|double ?precision|double ?complex|type|class)\b"
-    r" ?(\* ?\d+|\((?:[^()]|\([^()]*\))*\))?"
+    r" ?(\* ?(?:\d+|\(\*\))|\((?:[^()]|\([^()]*\))*\))?"
 )
+_IGNORED = re.compile(r"#|(implicit|use|subroutine|module|program|external|save) |end\b|contains$")
+_OLD_STYLE = r"^(dimension|target|pointer|allocatable|common ?/\w*/|common)(?= \w|(?<=/)) ?"
 _ENTITY = re.compile(rf"({NAME}) ?(?:\((.*)\))? ?(?:\* ?\d+)?")
 
 
@@ -41,6 +43,7 @@ class Section:
     lower_bounds: Ints
     whole: Layout
     extent_names: tuple[str, ...]  # each upper bound as it was written
+    section_names: tuple[str, ...]  # the same, with the section's upper bounds where it has them
     key: tuple[int | slice, ...]  # the subscripts, in Python's terms
     text: str  # such as "a(1:3,:)"; the bare name if there is no section
 
@@ -50,7 +53,7 @@ class Section:
 
 
 def read_section(declaration: str, section: str | None = None, sizes: Sizes = None) -> Section:
-    entities = list(_entities(declaration))
+    entities = _entities(declaration)
     known = _known_sizes(entities, sizes)
     name, subscripts = _section_parts(section)
     array = _choose(entities, name, declaration)
@@ -71,11 +74,13 @@ def read_section(declaration: str, section: str | None = None, sizes: Sizes = No
             f"The section {quoted(text)} has rank {len(items)}, but {array.name} is declared "
             f"with rank {len(ranges)}. Give one subscript for each axis, with ':' for all of it."
         )
+    names = tuple(text.split(":")[-1].replace(" ", "") for text in bounds)
     return Section(
         array,
         tuple(r.start for r in ranges),
         Layout.column_major(shape),
-        tuple(text.split(":")[-1].replace(" ", "") for text in bounds),
+        names,
+        tuple([*_split(item, ":"), ""][1] or name for item, name in zip(items, names)),
         tuple(_subscript(*pair, axis, known) for axis, pair in enumerate(zip(items, ranges), 1)),
         text,
     )
@@ -84,7 +89,8 @@ def read_section(declaration: str, section: str | None = None, sizes: Sizes = No
 def _statements(text: str, what: str) -> list[str]:
     """In lower case, without comments, and with continued lines joined."""
     text = "\n".join(line.split("!")[0] for line in plain_text(text, what).lower().splitlines())
-    text = re.sub(r"&\s*&", "", text)
+    text = re.sub(r"(?m)^(c( .*)?|\*.*)$", "", text)  # fixed form's comments
+    text = re.sub(r"&\s*&|\n+ {5}[&$+*1-9]", "", text)
     text = re.sub(r"&\s*", " ", text)
     statements = [" ".join(piece.split()) for piece in re.split(r"[\n;]", text)]
     return [re.sub(" ?% ?", "%", statement) for statement in statements if statement]
@@ -106,33 +112,51 @@ def _split(text: str, separator: str = ",") -> list[str]:
     return [piece.strip() for piece in pieces]
 
 
-def _entities(declaration: str) -> Iterator[Entity]:
+def _entities(declaration: str) -> list[Entity]:
+    """Each declared name once, with what all the statements say of it."""
+    merged: dict[str, Entity] = {}
     for statement in _statements(declaration, "The declaration"):
-        if re.match(r"(implicit|use) ", statement):
-            continue
-        kind = _TYPE.match(statement)
-        rest = statement[kind.end() :] if kind else statement.removeprefix("dimension ")
-        head, _, names = rest.rpartition("::")
-        attributes = [attribute.replace(" ", "") for attribute in _split(head)]
-        shared = next((a[10:-1] for a in attributes if a.startswith("dimension(")), None)
-        for item in _split(names):
-            declared, *value = _split(item, "=")
-            if not (entity := _ENTITY.fullmatch(declared)):
-                raise LayoutError(
-                    f"Cannot read {quoted(statement)} as a Fortran declaration: expected a name, "
-                    f"with any sizes in round brackets, and found {quoted(item)}. "
-                    "Write it like 'real :: a(2,3)'."
-                )
-            bounds = shared if entity[2] is None else entity[2]
-            type_ = kind[0].replace(" ", "") if kind else "real"
-            yield Entity(entity[1], bounds, type_, attributes, "=".join(value))
+        for new in [] if _IGNORED.match(statement) else _declared_by(statement):
+            old = merged.get(new.name, new)
+            merged[new.name] = Entity(
+                new.name,
+                old.bounds if new.bounds is None else new.bounds,
+                old.type or new.type,
+                old.attributes + new.attributes,
+                new.value or old.value,
+            )
+    return [
+        entity._replace(type=entity.type or ("integer" if entity.name[0] in "ijklmn" else "real"))
+        for entity in merged.values()
+    ]
+
+
+def _declared_by(statement: str) -> Iterator[Entity]:
+    kind = _TYPE.match(statement)
+    rest = statement[kind.end() :] if kind else statement
+    if listed := re.fullmatch(r"(?:parameter|allocate) ?\((.*)\)", rest):
+        rest = listed[1]
+    head, _, names = re.sub(_OLD_STYLE, r"\1 ::", rest).rpartition("::")
+    attributes = [attribute.replace(" ", "") for attribute in _split(head)]
+    shared = next((a[10:-1] for a in attributes if a.startswith("dimension(")), None)
+    for item in _split(names):
+        declared, *value = _split(item, "=")
+        if not (entity := _ENTITY.fullmatch(declared)):
+            raise LayoutError(
+                f"Cannot read {quoted(statement)} as a Fortran declaration: expected a name, "
+                f"with any sizes in round brackets, and found {quoted(item)}. "
+                "Write it like 'real :: a(2,3)'."
+            )
+        bounds = shared if entity[2] is None else entity[2]
+        type_ = kind[0].replace(" ", "") if kind else ""
+        yield Entity(entity[1], bounds, type_, attributes, "=".join(value))
 
 
 class _Known(dict[str, int]):
     def __missing__(self, name: str) -> int:
         raise LayoutError(
-            f"The size {name!r} has no value. Give it, as in sizes={{{name!r}: 4}}, "
-            f"or declare it first: 'integer, parameter :: {name} = 4'."
+            f"The size {name!r} has no value. Give it, as in sizes={{{name!r}: 4}}"
+            + ("." if "%" in name else f", or declare it: 'integer, parameter :: {name} = 4'.")
         )
 
     def value(self, text: str) -> int:
@@ -153,7 +177,11 @@ def _known_sizes(entities: list[Entity], sizes: Any) -> _Known:
     )
     for entity in entities:
         is_size = entity.type.startswith("integer") and entity.bounds is None and entity.value
-        if is_size and entity.name not in known and not re.search(r"kind ?\(", entity.value):
+        if (
+            is_size
+            and entity.name not in known
+            and not re.search(r"kind ?\(|^(real|int|c_)\w+$", entity.value)
+        ):
             known[entity.name] = known.value(entity.value)
     return known
 

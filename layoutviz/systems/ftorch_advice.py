@@ -98,13 +98,13 @@ def advise(
         )
     if not part.layout.ndim:
         raise LayoutError(f"{part.text} is one element. Keep an axis with a range such as 2:2.")
-    kept = [name for name, key in zip(part.extent_names, part.key) if isinstance(key, slice)]
-    axes = _read_want(want, kept)
+    kept = [axis for axis, key in enumerate(part.key) if isinstance(key, slice)]
+    axes = _read_want(want, take(part.extent_names, kept), take(part.section_names, kept))
     calls = {interface: _call(interface, part, axes) for interface in _INTERFACES}
     return Advice(part.layout.permute(axes), calls, tuple(_warnings(part, axes)), part, axes)
 
 
-def _read_want(want: Any, names: Sequence[str]) -> Ints:
+def _read_want(want: Any, names: Sequence[str], in_section: Sequence[str]) -> Ints:
     if not isinstance(want, str):
         want = " ".join(map(str, want)) if isinstance(want, Iterable) else str(want)
     text = re.sub(r"\s*([-+*/])\s*", r"\1", plain_text(want, "want").lower())
@@ -113,7 +113,7 @@ def _read_want(want: Any, names: Sequence[str]) -> Ints:
     words = re.findall(r"[^\s,;×'\"]+", re.sub(r"^[(\[{]/?(.*?)/?[)\]}]$", r"\1", text))
     words = [word for word in words if word != "x" or "x" in names]
     # "pver" may stand for "pver+1", if that leaves no doubt.
-    for known in (names, [" ".join(re.findall(NAME, name)) for name in names]):
+    for known in (names, in_section, [" ".join(re.findall(NAME, name)) for name in names]):
         if sorted(words) == sorted(known) and len(set(known)) == len(known):
             return tuple(known.index(word) for word in words)
     raise LayoutError(
@@ -169,6 +169,8 @@ def _dtype(type_: str, array: str) -> str:
     for bits in widths:
         if kind in (str(bits // 8), f"real{bits}", f"int{bits}", f"c_int{bits}_t"):
             return f"torch_k{family}{bits}"
+    if re.fullmatch(r"(real)?\d+", kind):
+        raise LayoutError(f"FTorch has no dtype for {type_}. Copy {array} into a kind of 4 or 8.")
     choice = f"torch_k{family}{widths[0]}"
     for bits in widths[1:]:
         choice = f"merge(torch_k{family}{bits}, {choice}, &\n      storage_size({array}) == {bits})"

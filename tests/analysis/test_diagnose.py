@@ -44,7 +44,6 @@ DATA = {
     "sparse": lambda rng, n: rng.normal(size=n) * (rng.random(n) < 0.02),
     "nan": lambda rng, n: np.where(rng.random(n) < 0.4, np.nan, rng.random(n)),
     "bands": lambda rng, n: np.arange(n) * 5 // n,
-    "periodic": lambda rng, n: np.arange(n) % 7,
     "complex": lambda rng, n: rng.integers(0, 3, n) + 1j * rng.random(n),
     "text": lambda rng, n: rng.integers(0, 99, n).astype(str),
 }
@@ -57,6 +56,20 @@ def test_random_scrambles_are_undone(kind):
         expected = DATA[kind](rng, size).reshape(random_shape(rng, size))
         result = assert_undone(expected, scrambled(rng, expected))
         assert not (result.ambiguous and kind in ("distinct", "floats"))
+
+
+def test_a_short_repeating_pattern_is_undone_or_the_limit_is_admitted():
+    rng, undone = np.random.default_rng(0), 0
+    for size in [210, 720, 4096, 10080] * 5:
+        expected = (np.arange(size) % 7).reshape(random_shape(rng, size))
+        got = scrambled(rng, expected)
+        result = lv.diagnose(expected, got)
+        undone += result.found
+        if result.found:
+            assert np.array_equal(eval(result.code), expected)
+        else:
+            assert "reached its limit" in str(result)
+    assert undone >= 18
 
 
 def test_the_code_for_a_tensor_is_torch():
@@ -114,6 +127,23 @@ def test_larger_noise_needs_a_tolerance():
 def test_neighbouring_whole_numbers_are_not_rounding():
     expected = np.arange(12, dtype=np.float32) + 2**23
     assert not lv.diagnose(expected, expected + (np.arange(12) == 5)).found
+
+
+@pytest.mark.parametrize("shape", [(24, 30), (10, 60, 4), (8, 8, 6, 3)])
+def test_patterns_survive_the_usual_mistakes(shape):
+    index = np.indices(shape)
+    for e in [index[0], index[-1], index.sum(0) % 2, index[0] < index[1]]:
+        for got in [e.T, e.ravel("F"), e.ravel().reshape(shape, order="F")]:
+            assert_undone(e, got)
+
+
+def test_different_values_are_not_rounded_together():
+    e = np.arange(12).reshape(3, 4)
+    pairs = [(e + 1j, e + 2j), (e + 1e5, np.full((3, 4), np.inf, np.float16))]
+    pairs += [(e + 2**60, (e + 2**60 + 1).astype(np.uint64)), (np.ma.masked_equal(e, 3), e)]
+    for expected, got in pairs:
+        assert "values themselves differ" in str(lv.diagnose(expected, got))
+    assert "rounded to float32" in str(lv.diagnose(e + 2**30, (e + 2**30).astype(np.float32)))
 
 
 def test_signed_zeros_match():

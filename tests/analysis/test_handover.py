@@ -48,7 +48,9 @@ def fixed(x, verdict):
 
 @pytest.mark.filterwarnings("ignore:The given NumPy array is not writable")
 def test_torch():
-    others = [np.zeros(2, dtype) for dtype in ["?", "e", "g", "G", "q", "Q", "H", "U3", "O", "M8[s]"]]
+    others = [
+        np.zeros(2, dtype) for dtype in ["?", "e", "g", "G", "q", "Q", "H", "U3", "O", "M8[s]"]
+    ]
     for x in [*odd_arrays(), *others, np.zeros((0, 3))[:, ::-1], np.zeros(())]:
         verdict = lv.check_handover(x, "torch")
         try:

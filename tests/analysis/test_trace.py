@@ -16,6 +16,7 @@ import layoutviz as lv
         ("x.view(x.shape[1], -1)", [False], "same memory"),
         ("(x.T + 1)[0]", [False, True, False], "same memory"),
         ("x.numpy().flatten()", [False, True], "always copies"),
+        ("x.sort(0)[0]", [True], "computes new values"),
         ("x.to_sparse()", [True], "sparse"),
         ("x.numpy().reshape(4, 6, order='F')", [False, True], "index order"),
     ],
@@ -37,6 +38,10 @@ def test_a_failed_view_keeps_the_steps_before_it():
     assert [step.layout for step in result.steps] == [lv.Layout((4, 6), (1, 4))]
     assert "`x.t().view(-1)` failed" in result.error
     assert "needs stride 24" in result.error
+
+
+def test_fetching_an_array_is_no_copy():
+    assert [s.copied for s in lv.trace("m.weight.t()", m=torch.nn.Linear(4, 3)).steps] == [False]
 
 
 def test_each_step_runs_once():

@@ -87,7 +87,10 @@ def test_the_answers_are_what_the_real_libraries_and_the_models_give():
         ("ftorch-test-shape", "16x100"),
         ("permute-safe", "(/1,3,2/)"),
         ("names-sort", "c h n w"),
-        ("loops-loss", torch.tensor([[1.0], [2.0], [3.0]])),
+        ("loops-loss", torch.tensor([[1.0], [-2.0], [3.0]])),
+        ("loops-loss", [1, -2, 3]),
+        ("names-count", 24 / 2),
+        ("strides-bytes", np.array([8, 16, 48]) / 8),
         ("cost-padding", 65),
     ],
 )
@@ -97,7 +100,7 @@ def test_equivalent_answers_pass(name, answer):
 
 def test_a_wrong_layout_is_drawn_beside_the_target():
     html = lv.exercise("strides-camera").check((5, 1))._repr_html_()
-    assert "the target" in html and "your answer" in html
+    assert "what is wanted" in html and "your answer" in html
 
 
 def test_a_mistyped_name_gets_a_suggestion():

@@ -54,7 +54,14 @@ def test_precomputed_states_are_capped_and_keep_the_start(monkeypatch):
     order, states = json.loads(
         gzip.decompress(base64.b64decode(re.search('data-states="(.*?)"', html)[1]))
     )
-    assert [re.search(">=(..)=<", states[n])[1] for n in order] == ["3x", "3y", "4x", "4y", "5x", "5y"]
+    assert [re.search(">=(..)=<", states[n])[1] for n in order] == [
+        "3x",
+        "3y",
+        "4x",
+        "4y",
+        "5x",
+        "5y",
+    ]
     assert "some of the settings" in html
 
 

@@ -19,13 +19,13 @@ def reproduced(layout, operations=""):
         ".permute(2, 0, 1)[1:, ::2]",
         ".transpose(0, -1).unsqueeze(-1).expand(2, -1, 3, 2, 5)",
         "[..., None, 1].squeeze()",
-        "[..., ::2].flatten().view(3, -1).T",
+        "[..., ::2].flatten(1).view(3, -1).T",
         ".flip(0, 2).reshape((2, 3, 2, 2))",
     ],
 )
 def test_operations_agree_with_torch(chain):
     expected = eval(f"x{chain}", {"x": torch.arange(24).reshape(2, 3, 4)})
-    for typed in (chain, f"x{chain}", f" {chain.upper()} "):
+    for typed in (chain, f"t{chain}", f" {chain.upper()} "):
         assert np.array_equal(reproduced("2x3x4", typed).offsets(), expected)
 
 
@@ -35,6 +35,10 @@ def test_operations_agree_with_torch(chain):
         "(3,2):(1,4)",
         "sizes [3, 2], strides [1, 4]",
         "real :: a(4,2); a(1:3,:)",
+        "a(4,2); a(1:3,:); ! stride 4",
+        "torch.Size([3, 2]), (1, 4)",
+        "Float(3, 2, strides=[1, 4])",
+        "type(cell), target :: a(4,2)\na(:3,:)",
         "integer, parameter :: n = 4  ! it's four\nREAL(wp) :: a(n, &\n  2)\na(:n-1, :)",
     ],
 )

@@ -35,7 +35,14 @@ def test_a_plan_equals_numpy(dims, inputs, reduce, data):
     expected[where[-1]] += 2 * getattr(np, reduce)(op(*values), axis=axes, keepdims=True)
 
     plan = lv.cntk.plan_elementwise(*layouts)
-    assert [step.name for step in plan.steps] == ["pad", "check", "merge", "drop", "broadcast", "split"]
+    assert [step.name for step in plan.steps] == [
+        "pad",
+        "check",
+        "merge",
+        "drop",
+        "broadcast",
+        "split",
+    ]
     if reduce == "sum":
         scope = dict(zip("abc", buffers[:-1]), out=buffers[-1].copy(), op=op, alpha=2, beta=0.5)
         exec(plan.code, scope)

@@ -20,6 +20,9 @@ L = lv.Layout
         "character(len=8) :: a(-1:0, (2**3-1)/2)",
         "type(cell) :: a(is:ie, max(1, grid % nz))",
         "a(2,3)",
+        "C     sizes\n      PARAMETER (K=2)\n      REAL*8 A\n      DIMENSION A(K,\n     &  3)",
+        "subroutine f(a)\n#ifdef X\nreal, allocatable :: a(:,:)\nallocate(a(2,3), stat=i)\nend",
+        "integer, parameter :: wp = real64, dp = kind(1d0)\ncommon /c/ a(2,3)",
     ],
 )
 def test_declarations_as_people_write_them(declaration):

@@ -88,6 +88,19 @@ def test_want_as_people_write_it(want):
     assert lv.ftorch.advise("real t(n,pver+1)", want, "n=2, pver=4").layout.shape == (5, 2)
 
 
+def test_the_dtype_follows_the_declaration():
+    types = {"real*8 q\ndimension q(5,3)": "kFloat64", "dimension idx(5,3)": "kInt32"}
+    for declaration, dtype in types.items():
+        assert dtype in lv.ftorch.advise(declaration, "2 1").calls["layout"].fortran
+    with pytest.raises(lv.LayoutError, match="no dtype"):
+        lv.ftorch.advise("real*16 q(5,3)", "2 1")
+
+
+def test_want_may_use_the_names_of_the_section():
+    advice = lv.ftorch.advise("real q(pcols,3)", "3 ncol", "pcols=5 ncol=2", "q(1:ncol,:)")
+    assert advice.layout.shape == (3, 2)
+
+
 def test_equal_extents_are_warned_of():
     assert (
         "equal extent 3" in lv.ftorch.advise("real, target :: a(n,m)", "m n", "n=3 m=3").warnings[0]

@@ -17,12 +17,14 @@ from math import isqrt, prod
 import numpy as np
 
 from ...core.reading import Ints
+from ...core.strides import packed
 from ...core.strides import runs as merged
 from .landmarks import Marks, mix
 from .repair import Repair, Runs, flat_positions, positions_after
 
 MAX_ORDERS = 5040  # every first transpose, up to rank 7
 MAX_FOR_ONE_ORDER = 3
+FIRST_TRY = 120  # branches
 # Work counts landmarks visited, with each pass costing at least OVERHEAD.
 OVERHEAD, WORK_TO_FIND, WORK_TO_IMPROVE = 1500, 2 * 10**9, 4 * 10**7
 
@@ -43,15 +45,29 @@ class Search:
         self.target_sums = self._sums(self.targets, expected.weights)
         self.target_signature = cache(self._target_signature)
         self.repairs: list[Repair] = []
-        self.complete = False
-        for n, order in enumerate(_orders(shape)):
-            if n > MAX_ORDERS or self.work_left < 0:
-                return
-            positions = flat_positions(got.at, shape, order)
-            for runs in islice(self._readings(positions), MAX_FOR_ONE_ORDER):
-                self.repairs.append(Repair(order, runs, shape, want))
-                self.work_left = min(self.work_left, WORK_TO_IMPROVE) - 200 * OVERHEAD
-        self.complete = self.work_left >= 0
+        self.got, self.shape, self.want = got, shape, want
+        # Patterned values can leave many dead ends, so every order first gets a short try.
+        orders = list(islice(_orders(shape), MAX_ORDERS + 1))
+        unfinished = [order for order in orders[:MAX_ORDERS] if not self._try(order, FIRST_TRY)]
+        for branches in (20 * FIRST_TRY, 10**9):
+            unfinished = [o for o in unfinished if self.repairs or not self._try(o, branches)]
+        self.complete = not unfinished and len(orders) <= MAX_ORDERS
+
+    def _try(self, order: Ints, branches: int) -> bool:
+        """Look for repairs that start with this transpose. False if it had to give up."""
+        if self.work_left < 0:
+            return False
+        positions = flat_positions(self.got.at, self.shape, order)
+        self.branches_left = branches
+        found = list(islice(self._readings(positions), MAX_FOR_ONE_ORDER))
+        finished = self.branches_left >= 0 and self.work_left >= 0
+        if not finished:  # The commonest mistake of all deserves a direct guess.
+            columns = tuple(merged(self.want, packed(self.want, range(len(self.want)))))
+            found += [columns] * self._fits(positions, columns)
+        for runs in found:
+            self.repairs.append(Repair(order, runs, self.shape, self.want))
+            self.work_left = min(self.work_left, WORK_TO_IMPROVE) - 200 * OVERHEAD
+        return finished
 
     def _spend(self, passes: int) -> None:
         self.work_left -= passes * (len(self.weights) + OVERHEAD)
@@ -69,13 +85,17 @@ class Search:
         return {t: int(onwards[t::t].sum()) for t in self.divisors}
 
     def _target_signature(self, place: int) -> int:
-        return int(mix(self.targets % place + self.expected_weights).sum())
+        return _signature(self.targets // place, self.targets % place, self.expected_weights)
 
     def _fits(self, positions: np.ndarray, runs: Runs) -> bool:
-        """Whether these runs put all landmarks right, as far as the runs go."""
-        self._spend(4 * len(runs) + 8)
-        signature = int(mix(positions_after(positions, runs) + self.weights).sum())
-        return signature == self.target_signature(prod(extent for extent, _ in runs))
+        """Whether these runs cut `got` into the same pieces as `expected` has, in any order."""
+        self._spend(8 * len(runs) + 16)
+        place = prod(extent for extent, _ in runs)
+        pieces = np.zeros_like(positions)
+        if place < self.size:
+            pieces = positions - sum(positions // abs(s) % n * abs(s) for n, s in runs)
+        signature = _signature(pieces, positions_after(positions, runs), self.weights)
+        return signature == self.target_signature(place)
 
     def _readings(self, positions: np.ndarray) -> Iterator[Runs]:
         sums, total = self._sums(positions, self.weights), int(self.weights.sum())
@@ -100,15 +120,26 @@ class Search:
             carries_on = runs[0][0] * runs[0][1] if runs else 1
             self.work_left -= 8 * OVERHEAD
             for p, stride, doubtful in sorted(
-                options, key=lambda o: (o[1] != carries_on, o[1] < 0)
+                options, key=lambda o: (o[1] != carries_on, -o[0], o[1] < 0)
             ):
                 longer = tuple(merged(*zip((p, stride), *runs)))
-                if longer not in seen and self.work_left >= 0:
+                if longer not in seen and min(self.work_left, self.branches_left) >= 0:
+                    self.branches_left -= 1
                     seen.add(longer)
                     if not doubtful or self._fits(positions, longer):
                         yield from extend(longer, place * p)
 
         return extend((), 1)
+
+
+def _signature(pieces: np.ndarray, within: np.ndarray, weights: np.ndarray) -> int:
+    """A hash of what each piece holds and where, which ignores the order of the pieces."""
+    hashes = mix(within + weights)
+    if not pieces.any():
+        return int(mix(hashes.sum(keepdims=True)).sum())
+    order = np.argsort(pieces)
+    starts = np.flatnonzero(np.diff(pieces[order], prepend=-1))
+    return int(mix(np.add.reduceat(hashes[order], starts)).sum())
 
 
 def _is_free(stride: int, extent: int, runs: Runs) -> bool:

@@ -38,28 +38,42 @@ class Pair(NamedTuple):
 
 
 def comparable(expected: Any, got: Any) -> Pair:
-    e, g = (np.atleast_1d(to_numpy(x)) for x in (expected, got))
-    if not {e.dtype.kind, g.dtype.kind} <= set("biufc"):
+    e, g = map(_values, (expected, got))
+    kinds = {e.dtype.kind, g.dtype.kind}
+    if not kinds <= set("biufc"):
         return Pair(*_ranks(e, g), "", Tolerance())
-    precisions = [_precision(x, a) for x, a in ((expected, e), (got, g))]
-    if precisions[0] == precisions[1] == (2.0**-52, "float64"):
-        precisions = [(2.0**-23, "float32") if _was_float32(a, b) else precisions[0]
-                      for a, b in ((e, g), (g, e))]  # fmt: skip
-    eps, name = max(precisions)
-    dtype = np.result_type(e, g) if not eps else np.dtype(name.replace("bfloat16", "float32"))
-    if "c" in (e.dtype.kind, g.dtype.kind):
-        dtype = np.result_type(dtype, np.complex64)
-    with np.errstate(over="ignore"):
-        e, g = e.astype(dtype, copy=False), g.astype(dtype, copy=False)
-    mixed = min(precisions)[0] not in (0, eps)
-    if name == "bfloat16" and mixed and dtype.kind == "f":
+    if kinds <= set("biu"):
+        if np.result_type(e, g).kind == "f":  # No integer type holds both int64 and uint64.
+            e, g = _ranks(e.astype(object), g.astype(object))
+        return Pair(e, g, "", Tolerance())
+    eps, name = max(_precision(expected, e), _precision(got, g))
+    if name == "float64" and (_was_float32(e, g) or _was_float32(g, e)):
+        eps, name = 2.0**-23, "float32"
+    dtype = np.result_type(
+        name.replace("bfloat16", "float32"), np.complex64 if "c" in kinds else bool
+    )
+    try:
+        with np.errstate(over="raise"):
+            rounded = [a.astype(dtype, copy=False) for a in (e, g)]
+    except FloatingPointError:  # Overflow is no rounding.
+        dtype = np.result_type(e, g)
+        return Pair(e.astype(dtype), g.astype(dtype), "", Tolerance())
+    if name == "bfloat16" and "c" not in kinds:
         like = next(x for x in (expected, got) if str(x.dtype) == "torch.bfloat16")
-        e, g = (to_numpy(like.new_tensor(a.copy(), device="cpu")) for a in (e, g))
+        rounded = [to_numpy(like.new_tensor(a.copy(), device="cpu")) for a in rounded]
+    changed = any(a is not b and not np.array_equal(a, b, True) for a, b in zip((e, g), rounded))
     rtol = eps if eps > 1e-4 else 4 * eps
     typical = np.abs(_sample(e).astype(np.complex128))
     typical = typical[np.isfinite(typical)]
-    atol = rtol * float(np.median(typical)) if mixed and len(typical) else 0.0
-    return Pair(e, g, name * mixed, Tolerance(rtol, atol))
+    atol = rtol * float(np.median(typical)) if changed and len(typical) else 0.0
+    return Pair(rounded[0], rounded[1], name * changed, Tolerance(rtol, atol))
+
+
+def _values(x: Any) -> np.ndarray:
+    """With at least one axis, and with NaN for anything masked."""
+    if np.ma.is_masked(x) and x.dtype.kind in "biufc":
+        x = x.astype(x.dtype if x.dtype.kind in "fc" else float).filled(np.nan)
+    return np.atleast_1d(to_numpy(x))
 
 
 def _precision(x: Any, array: np.ndarray) -> tuple[float, str]:
@@ -103,7 +117,7 @@ def _ranks(e: np.ndarray, g: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def in_order(a: np.ndarray) -> np.ndarray:
-    """The values, or their real parts, sorted. The stable sort of small integers is a radix sort."""
+    """The values, or their real parts, sorted. For small integers, stable means radix."""
     return np.sort(a.real.ravel(order="K"), kind="stable" if a.itemsize <= 2 else None)
 
 
