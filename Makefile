@@ -34,6 +34,7 @@ test-binder: $(VENV)/.binder  ## needs micromamba and gfortran
 
 notebooks: $(VENV)/.course $(VENV)/.test  ## execute the lessons again, in place
 	$(PY) scripts/run_notebooks.py
+	$(PY) scripts/readme_picture.py
 
 docs: $(VENV)/.course $(VENV)/.docs  ## the site, in build/site
 	$(PY) -m sphinx --fresh-env --fail-on-warning --doctree-dir build/doctrees docs build/site

@@ -1,0 +1,49 @@
+"""Work on real data: how it grows, and `diagnose` against a sort."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+import layoutviz as lv
+
+from .measure import Row, Work, memory_ratio, time_ratio
+
+
+def _diagnose(expected: np.ndarray) -> Work:
+    got = lv.fortran.reshape(expected, expected.shape, order=[2, 3, 1])
+    if not lv.diagnose(expected, got).found:
+        raise SystemExit("diagnose found no repair, so its time would mean nothing")
+    return partial(lv.diagnose, expected, got)
+
+
+def _reorder(images: int) -> Work:
+    src, dst = (lv.onednn.from_tag((images, 20, 50, 100), tag) for tag in ("nchw", "nChw8c"))
+    return partial(lv.onednn.reorder, np.ones(src.storage_size, np.float32), src, dst)
+
+
+def _simulate(rows: int) -> Work:
+    return partial(lv.cost.simulate, lv.Layout.column_major((rows, 1000)))
+
+
+def rows() -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(200, 100, 500))
+    pairs = {
+        "`diagnose`, 10⁷ ÷ 10⁶ values": (_diagnose(noise), _diagnose(noise[:20].copy())),
+        "`reorder`, 10⁷ ÷ 10⁶ values": (_reorder(100), _reorder(10)),
+        "`simulate`, 10⁶ ÷ 10⁵ accesses": (_simulate(1000), _simulate(100)),
+    }
+    for work, pair in pairs.items():
+        yield Row(f"{work}: time", time_ratio(*pair), at_most=15)
+        yield Row(f"{work}: memory", memory_ratio(*pair), at_most=15)
+    data = {
+        "float64": (noise, 1),
+        "ReLU output": (np.maximum(noise, 0).astype(np.float32), 1),
+        "uint8": (rng.integers(0, 256, noise.shape, np.uint8), 1),
+        "already sorted": (np.arange(noise.size).reshape(noise.shape), None),
+        "boolean": (noise > 0, None),
+    }
+    for kind, (values, target) in data.items():
+        ratio = time_ratio(_diagnose(values), partial(np.argsort, values.ravel()), rounds=3)
+        yield Row(f"`diagnose` ÷ `np.argsort`, 10⁷ values: {kind}", ratio, at_most=target)
