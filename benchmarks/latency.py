@@ -26,17 +26,24 @@ def draw(stride=16):
         plt.text(j, i, offset, ha="center", va="center", fontsize=7)
     plt.show()
 """
+# It waits on changes to the page. Polling each frame would take CPU time from the kernel.
 STEP = """async (output) => {
-  const picture = () => output.querySelector(".lv-picture svg, img");
-  const content = (p) => p?.src ?? p?.ariaLabel;
-  const frame = () => new Promise(requestAnimationFrame);
-  const before = content(picture()), start = performance.now();
-  const slider = output.querySelector("[role=slider]");
-  slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
-  while (!picture() || content(picture()) === before || picture().complete === false) {
-    if (performance.now() - start > 60000) throw new Error("The picture never changed");
-    await frame();
-  }
+  const picture = () => output.querySelector(".lv-picture :is(svg, canvas), img");
+  const content = () => picture()?.src ?? picture()?.ariaLabel;
+  const slider = output.querySelector("[role=slider]"), before = content();
+  slider.scrollIntoView();
+  await new Promise((rested) => setTimeout(rested, 800));
+  const start = performance.now();
+  await new Promise((changed, fail) => {
+    const watcher = new MutationObserver(() => {
+      if (content() && content() !== before) changed(watcher.disconnect());
+    });
+    watcher.observe(output, { childList: true, subtree: true });
+    setTimeout(fail, 60000, new Error("The picture never changed"));
+    slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+  });
+  await picture().decode?.();
+  await new Promise(requestAnimationFrame);
   await new Promise((painted) => setTimeout(painted));
   return performance.now() - start;
 }"""
@@ -51,9 +58,9 @@ def rows(folder: Path) -> Iterator[Row]:
         open_notebook(page, url("bench.ipynb"))
         run_all(page)
         page.locator(".widget-interact img").wait_for()
+        page.set_viewport_size({"width": 1280, "height": 900})
 
         def step(selector: str) -> float:
-            page.wait_for_timeout(500)
             return page.locator(selector).evaluate(STEP)
 
         ratios = [step(".widget-interact") / step(".lv-explorer") for _ in range(10)]

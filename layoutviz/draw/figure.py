@@ -1,6 +1,7 @@
 """A matplotlib figure that shows itself in a notebook without pyplot."""
 
 from io import BytesIO
+from typing import Any
 
 import matplotlib.figure
 
@@ -8,6 +9,12 @@ from . import page
 
 
 class Figure(matplotlib.figure.Figure):
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """Compressing a PNG takes most of the time, and lighter compression suits flat colours."""
+        if options.get("format", str(fname).rpartition(".")[2]) == "png":
+            options.setdefault("pil_kwargs", {"compress_level": 3})
+        super().savefig(fname, **options)
+
     def _repr_png_(self) -> bytes:
         return png(self)
 

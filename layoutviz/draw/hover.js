@@ -52,6 +52,13 @@ function link(svg, readout) {
   light(null);
 }
 
+function frameFor(picture) {
+  const parts = ["lv-scroll", "lv-readout"].map((className) =>
+    Object.assign(document.createElement("div"), { className }));
+  picture.replaceWith(...parts);
+  return parts;
+}
+
 function upgrade(root) {
   if (!document.querySelector("style[data-lv]")) {
     const style = Object.assign(document.createElement("style"), { textContent: css });
@@ -59,9 +66,7 @@ function upgrade(root) {
     document.head.append(style);
   }
   for (const still of root.querySelectorAll(".lv-picture > :is(img,svg)")) {
-    const [frame, readout] = ["lv-scroll", "lv-readout"].map((className) =>
-      Object.assign(document.createElement("div"), { className }));
-    still.replaceWith(frame, readout);
+    const [frame, readout] = frameFor(still);
     if (still.src) frame.innerHTML = new TextDecoder().decode(bytesOf(still.src.split(",")[1]));
     else frame.append(still);
     const svg = frame.firstChild;

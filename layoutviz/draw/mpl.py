@@ -103,17 +103,19 @@ class _Text(Artist):
 
     def __init__(self) -> None:
         super().__init__()
-        self.places: dict[tuple[str, int, bool, str], list[tuple[float, float]]] = defaultdict(list)
+        self.places: dict[tuple[str, Any], list[tuple[float, float]]] = defaultdict(list)
 
     def add(self, label: Label, dx: int, dy: int) -> None:
         step = label.size * ADVANCE
         shift = {"start": 0, "middle": 0.5, "end": 1}[label.anchor] * step * len(label.text)
         x, y = dx + label.x - shift, dy + label.y + label.size * 0.36
-        for n, character in enumerate(label.text):
-            self.places[character, label.size, label.bold, label.tone].append((x + n * step, y))
+        style = label.size, label.bold, label.tone
+        for character in label.text:
+            self.places[character, style].append((x, y))
+            x += step
 
     def _stamps(self) -> Iterator[tuple[Path, Path, Any]]:
-        for (character, size, bold, tone), places in self.places.items():
+        for (character, (size, bold, tone)), places in self.places.items():
             if not character.isspace():
                 yield _glyph(character, size, bold), Path(places), to_rgba(TONES.get(tone, tone))
 

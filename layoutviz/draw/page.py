@@ -5,9 +5,9 @@ picture travels as an image, and hover.js swaps it for the same SVG inline.
 """
 
 import re
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from functools import cache
-from html import escape
+from html import escape, unescape
 from importlib.resources import files
 
 
@@ -25,12 +25,6 @@ def image(data: bytes, kind: str, alt: str) -> str:
     )
 
 
-def inlined(html: str) -> str:
-    """With its pictures as SVG, for HTML that a script will insert."""
-    pattern = r'<img src="data:image/svg\+xml;base64,([^"]*)"[^>]*>'
-    return re.sub(pattern, lambda found: b64decode(found[1]).decode(), html)
-
-
 def folded(summary: str, html: str) -> str:
     return f'<details><summary style="cursor:pointer">{summary}</summary>{html}</details>'
 
@@ -46,11 +40,14 @@ def prose(text: str) -> str:
     return "".join(f"<code>{piece}</code>" if n % 2 else piece for n, piece in enumerate(pieces))
 
 
-def with_script(html: str) -> str:
-    """The HTML, followed by the script that upgrades any pictures in it."""
-    if "lv-picture" not in html:
-        return html
-    return html + script("upgrade(document)")
+def for_notebook(html: str) -> str:
+    """The HTML with each SVG as an image, and then the script that brings them alive."""
+    stills, count = re.subn(
+        r'(?s)<svg [^>]*?aria-label="(.*?)".*?</svg>',
+        lambda svg: image(svg[0].encode(), "svg+xml", unescape(svg[1])),
+        html,
+    )
+    return stills + script("upgrade(document)") if count else html
 
 
 def script(code: str) -> str:
@@ -62,5 +59,5 @@ def document(html: str, title: str) -> str:
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>{escape(title)}</title><body>{with_script(html)}</body></html>"
+        f"<title>{escape(title)}</title><body>{for_notebook(html)}</body></html>"
     )

@@ -36,11 +36,10 @@ class Picture:
         path.write_text(text, encoding="utf-8")
 
     def _html(self) -> str:
-        image = page.image(self.to_svg().encode(), "svg+xml", self._scene.alt)
-        return f'<div class="lv-picture">{image}</div>'
+        return f'<div class="lv-picture">{self.to_svg()}</div>'
 
     def _repr_html_(self) -> str:
-        return page.with_script(self._html())
+        return page.for_notebook(self._html())
 
     def __repr__(self) -> str:
         return f"<Picture: {self._scene.alt}>"

@@ -45,7 +45,7 @@ class Report:
         )
 
     def _repr_html_(self) -> str:
-        return page.with_script(self._html())
+        return page.for_notebook(self._html())
 
 
 def table(rows: list[list[str]]) -> Code:

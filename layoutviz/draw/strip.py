@@ -36,10 +36,6 @@ class Slot(NamedTuple):
     tenants: list[list[Ints] | None]  # for each view, the indices that live here; None if unknown
     names: list[list[str]]  # the same, as they are listed
 
-    @property
-    def is_shared(self) -> bool:
-        return any(len(indices or ()) > 1 for indices in self.tenants)
-
 
 class Strip:
     """The strip of one buffer. `kinds` names the marks that it used, for the legend."""
@@ -92,10 +88,11 @@ class Strip:
     ) -> None:
         y, half = line.height + ROW // 2 + 1, self.width / 2
         line.labels.append(Label(self.left - 6, y, name, anchor="end"))
-        for x, texts in entries:
-            line.labels += [
-                Label(x + half, y + ROW * k, text, SMALL_FONT, tone) for k, text in enumerate(texts)
-            ]
+        line.labels += [
+            Label(x + half, y + ROW * k, text, SMALL_FONT, tone)
+            for x, texts in entries
+            for k, text in enumerate(texts)
+        ]
         line.height += ROW * max([1] + [len(texts) for _, texts in entries]) + 1
 
     def _text(self, slot: Slot) -> str:
@@ -114,7 +111,7 @@ class Strip:
             elif slot.reader:
                 box = self.paint(*slot.reader, x, y, self.width, f"slot {slot.address}")
                 line.boxes.append(box)
-                if slot.is_shared:
+                if max(map(len, slot.names)) > 1:
                     self.kinds.add("shared")
                     line.lines.append(outline(box, 3.5))
             else:
@@ -181,20 +178,30 @@ def _listed(names: list[str], counted: bool) -> list[str]:
 def _slots(buffer: Buffer, cells: list[list[Cell]]) -> list[Slot | None]:
     """The slots to draw, with None where some are left out."""
     readers: dict[int, tuple[View, Cell]] = {}
-    homes: list[dict[int, list[Ints]]] = [defaultdict(list) for _ in buffer.views]
+    homes: list[dict[int, list[Cell]]] = [defaultdict(list) for _ in buffer.views]
     for view, drawn, home in zip(buffer.views, cells, homes):
         for cell in drawn:
             readers.setdefault(cell.address, (view, cell))
-            home[cell.address].append(cell.at)
+            home[cell.address].append(cell)
     whole = [view.is_whole for view in buffer.views]
+    sources = list(zip(buffer.views, homes, whole))
 
     def slot(address: int) -> Slot:
-        tenants, names = [], []
-        for view, home, is_whole in zip(buffer.views, homes, whole):
-            found = home[address] if is_whole else view.tiled.indices_at(address, MAX_LISTED + 1)
-            listed = [",".join(map(str, view.numbers(i))) or "()" for i in found or home[address]]
+        tenants: list[list[Ints] | None] = []
+        names = []
+        for view, home, is_whole in sources:
+            here = home[address]
+            found = (
+                [cell.at for cell in here]
+                if is_whole
+                else view.tiled.indices_at(address, MAX_LISTED + 1)
+            )
+            if is_whole or found is None:
+                listed = [cell.name for cell in here] + ["?"] * (found is None)
+            else:
+                listed = [",".join(map(str, view.numbers(index))) for index in found]
             tenants.append(found)
-            names.append(_listed(listed + ["?"] * (found is None), is_whole))
+            names.append(listed if len(listed) <= MAX_LISTED else _listed(listed, is_whole))
         return Slot(address, readers.get(address), tenants, names)
 
     extent = buffer.extent
@@ -202,13 +209,11 @@ def _slots(buffer: Buffer, cells: list[list[Cell]]) -> list[Slot | None]:
     longest_gap = MAX_UNUSED if all(whole) and unused <= MAX_UNUSED else 2
     slots: list[Slot | None] = []
     for before, address in pairwise([extent.start - 1, *sorted(readers), extent.stop]):
-        skipped = address - before - 1
-        between = [*map(slot, range(before + 1, address))] if skipped <= longest_gap else None
-        # Elements that are not drawn may live in between, and they are no gap.
-        if between is None or any(indices != [] for s in between for indices in s.tenants):
-            slots.append(None)
-        else:
-            slots += between
+        if skipped := range(before + 1, address):
+            gap = [*map(slot, skipped)] if skipped.stop - skipped.start <= longest_gap else []
+            # Elements that are not drawn may live in between, and they are no gap.
+            is_unread = gap and all(indices == [] for s in gap for indices in s.tenants)
+            slots += gap if is_unread else [None]
         if address < extent.stop:
             slots.append(slot(address))
     return slots

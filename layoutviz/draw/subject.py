@@ -23,6 +23,7 @@ class Cell(NamedTuple):
     """One drawn element."""
 
     at: Ints
+    name: str  # its index, as the strip lists it
     address: int
     text: str
     tip: str
@@ -78,15 +79,20 @@ class View:
         lows = self.lower_bounds or (0,) * len(self.kept)
         names = [[str(i + low) for i in kept] for low, kept in zip(lows, self.kept)]
         values = None if self.array is None else values_at(self.array, self.kept)
-        cells = []
+        cells, has_values = [], buffer.has_values
+        left, right = self.name + self.bracket("")[0], f"{self.bracket('')[1]} is at {offset}"
         for n, (index, step, spelt, name) in enumerate(
             zip(product(*self.kept), product(*steps), product(*sums), product(*names))
         ):
             address = offset + sum(step)
-            value = buffer.value_of(self, index, address) if values is None else short(values[n])
-            tip = f"{self.name}{self.bracket(', '.join(name))} is at {offset}{''.join(spelt)}"
-            tip += f" = {address}" + ("" if value is None else f", and holds {value}")
-            cells.append(Cell(index, address, str(address) if value is None else value, tip))
+            text = str(address)
+            tip = f"{left}{', '.join(name)}{right}{''.join(spelt)} = {text}"
+            if has_values:
+                value = (
+                    buffer.value_of(self, index, address) if values is None else short(values[n])
+                )
+                text, tip = (text, tip) if value is None else (value, f"{tip}, and holds {value}")
+            cells.append(Cell(index, ",".join(name) or "()", address, text, tip))
         return cells
 
     def _spell(self, axis: int, index: int) -> str:

@@ -1,12 +1,19 @@
 """A scene as SVG. It holds no ids, styles or scripts, so it is safe and the same every time."""
 
-from html import escape
+import html
+import re
+from functools import lru_cache
 
 from .scene import Scene
 from .shapes import CELL_FONT, CELL_HEIGHT, PAPER, TONES, WIDTH, Box, Label, Line
 
 MAX_ZOOM = 1.25  # Narrow pictures have room to be larger.
 FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',Consolas,monospace"
+_UNSAFE = re.compile("""[&<>"']""").search
+
+
+def escape(text: str) -> str:
+    return html.escape(text) if _UNSAFE(text) else text
 
 
 def to_svg(scene: Scene) -> str:
@@ -30,6 +37,7 @@ def to_svg(scene: Scene) -> str:
     return "".join(out) + "</svg>"
 
 
+@lru_cache
 def _paint(attribute: str, tone: str) -> str:
     """Named tones carry a class, through which a dark page restyles them."""
     if tone in TONES:
@@ -39,8 +47,9 @@ def _paint(attribute: str, tone: str) -> str:
 
 def _box(box: Box) -> str:
     x, y, width, fill, ink, text, key, tip = box
-    look = f'fill="{fill}"'
-    if fill is None:
+    if fill:
+        look = f'fill="{fill}"'
+    else:
         look = f'fill-opacity="0" stroke-dasharray="3 2" {_paint("stroke", ink)}'
     return (
         f'<g data-key="{key}" aria-label="{escape(tip)}">'

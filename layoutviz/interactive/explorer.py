@@ -40,8 +40,7 @@ class Explorer(widgets.VBox):
             control.observe(self._update, "value")
 
     def _update(self, _change: Any = None) -> None:
-        self._still = self._render({name: c.value for name, c in self.controls.items()})
-        self._view.html = page.inlined(self._still)
+        self._view.html = self._render({name: c.value for name, c in self.controls.items()})
 
     def _settings(self) -> str:
         return ", ".join(
@@ -52,10 +51,10 @@ class Explorer(widgets.VBox):
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget, and HTML for wherever no kernel runs."""
         if os.environ.get("LAYOUTVIZ_STATIC"):  # set by the docs build
-            html = static.precomputed(self.controls, self._render, self._still)
+            html = static.precomputed(self.controls, self._render, self._view.html)
         else:
             note = f"A still picture, for {escape(self._settings())}. Run the cell to get controls."
-            html = page.with_script(f"<p><em>{note}</em></p>{self._still}")
+            html = page.for_notebook(f"<p><em>{note}</em></p>{self._view.html}")
         return {**super()._repr_mimebundle_(**options), "text/plain": repr(self), "text/html": html}
 
     def __repr__(self) -> str:

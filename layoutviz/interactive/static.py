@@ -28,7 +28,7 @@ def precomputed(controls: dict[str, Any], render: Callable[[dict], str], still: 
     states: dict[str, int] = {}
     order = []
     for setting in product(*offered.values()):
-        html = page.inlined(render({name: value for name, (_, value) in zip(offered, setting)}))
+        html = render({name: value for name, (_, value) in zip(offered, setting)})
         order.append(states.setdefault(html, len(states)))
     packed = gzip.compress(json.dumps([order, list(states)]).encode(), mtime=0)
     notes = ["Typing your own text needs a kernel."] * any(map(is_text, controls.values()))

@@ -68,3 +68,40 @@ def test_a_question_on_the_first_page_opens_at_its_answer(page, url):
     page.set_viewport_size({"width": 1280, "height": 900})
     link.click()
     expect(page.locator(f"{NOTEBOOK} h2", has_text="The transpose in one")).to_be_in_viewport()
+
+
+PIXELS_THAT_DIFFER = """async (explorer) => {
+  const next = (selector) => new Promise((found) => {
+    const look = () => explorer.querySelectorAll(selector).forEach(found);
+    new MutationObserver(look).observe(explorer, { childList: true, subtree: true });
+  });
+  const slider = explorer.querySelector("[role=slider]"), sketched = next("canvas");
+  slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+  const canvas = await sketched, svg = await next(".lv-view > :only-child svg");
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg.outerHTML)}`;
+  await image.decode();
+  const [a, b] = [canvas, image].map((source) => {
+    const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    pen.fillStyle = "white";
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(source, 0, 0);
+    return pen.getImageData(0, 0, canvas.width, canvas.height).data;
+  });
+  return a.filter((value, n) => Math.abs(value - b[n]) > 100).length / a.length;
+}"""
+
+
+def test_a_large_picture_is_sketched_as_its_svg_will_look(page, url, tmp_path):
+    source = """import layoutviz as lv
+lv.explore(lambda n: lv.show(lv.Layout((9, 14), (n, 2)), titles="<&>", buffer=120), n=(10, 14))"""
+    notebook = nbformat.read(LESSONS[0], 4)
+    notebook.cells, _ = [nbformat.v4.new_code_cell(source)], notebook.metadata.pop("widgets")
+    nbformat.write(notebook, tmp_path / "course" / "large.ipynb")
+    open_notebook(page, url("large.ipynb"))
+    run_all(page)
+    explorer = page.locator(".lv-explorer")
+    expect(explorer).to_contain_text("strides (12, 2)")
+    assert explorer.evaluate(PIXELS_THAT_DIFFER) < 0.005
+    explorer.locator('[aria-label^="a[1, 1] is at"]').hover()
+    expect(explorer.locator(".lv-readout")).to_contain_text("1×13 + 1×2 = 15")
