@@ -1,6 +1,7 @@
 """``layoutviz lab``: copy the lessons to a folder, and open them in JupyterLab."""
 
 import argparse
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -59,6 +60,8 @@ def _copy_lessons(folder: Path) -> None:
 def _launch(folder: Path) -> int:
     command = [sys.executable, "-m", "jupyterlab", FIRST_LESSON]
     command.append(f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        command.append("--allow-root")
     with subprocess.Popen(command, cwd=folder) as server:
         while True:
             try:

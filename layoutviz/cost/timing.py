@@ -97,24 +97,29 @@ def time_routes(
         raise LayoutError(f"seconds={quoted(seconds)} must be above 0, and at most 3600.")
     if read_int(threads, "threads") < 1:
         raise LayoutError(f"threads={threads} must be 1 or more.")
+
+    def say(text: str) -> None:
+        if progress and text:
+            print(text, end="", flush=True)
+
     start = perf_counter()
     with _inference(torch, model, threads):
         routes = _checked_routes(torch, model, shape)
         calls = max(1, int(SAMPLE_SECONDS / max(_time(run, 1) for run in routes.values())))
         samples: dict[str, list[float]] = {route: [] for route in ROUTES}
-        shown = -1
+        say(f"Timing {shape} ")
+        dots = 0
         for n in range(MAX_ROUNDS):
             began = perf_counter()
             for route in ROUTES[n % 3 :] + ROUTES[: n % 3]:  # Each goes first in its turn.
                 samples[route].append(_time(routes[route], calls))
             now = perf_counter()
-            if progress and (tenths := int(10 * (now - start) / seconds)) > shown:
-                shown = tenths
-                print(f"\rTiming {shape}: {min(tenths, 10) * 10}%", end="", flush=True)
+            tenths = min(10, int(10 * (now - start) / seconds))
+            say("." * (tenths - dots))
+            dots = tenths
             if now + (now - began) > start + seconds:
                 break
-    if progress:
-        print(f"\rTiming {shape}: done")
+    say("." * (10 - dots) + " done\n")
     return Timing(shape, {route: np.array(times) for route, times in samples.items()})
 
 

@@ -41,7 +41,8 @@ class Feedback(Report):
         if self._help is None:
             return super()._html()
         hint = page.folded("Hint", f"<p>{page.prose(self._help._hint)}</p>")
-        return super()._html() + hint + page.folded("Solution", self._help.solution()._html())
+        said = f'<div class="lv-feedback">{super()._html()}</div>'
+        return said + hint + page.folded("Solution", self._help.solution()._html())
 
 
 class Exercise:

@@ -15,6 +15,7 @@ const css = `.lv-picture .paper{fill:${paper}}
   Object.entries(tones).map(([name, value]) =>
     `.lv-picture text.${name}{fill:${value}}:where(.lv-picture :not(text)).${name}{stroke:${value}}`
   ).join("");
+const MIN_ZOOM = 0.7;
 const prompt = "Hover over a cell, or Tab in and use the arrow keys.";
 const bytesOf = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 
@@ -71,7 +72,7 @@ function upgrade(root) {
     else frame.append(still);
     const svg = frame.firstChild;
     // On a narrow screen, scroll sideways once the labels would shrink too far to read.
-    svg.style.minWidth = `${0.8 * svg.viewBox.baseVal.width}px`;
+    svg.style.minWidth = `${MIN_ZOOM * svg.viewBox.baseVal.width}px`;
     link(svg, readout);
   }
 }

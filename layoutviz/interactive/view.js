@@ -22,7 +22,7 @@ function paint(canvas, markup, palette, room) {
   canvas.parentNode.style.cssText = `max-width:${get("width")}px;aspect-ratio:${width}/${height}`;
   Object.assign(canvas, { width: width * scale, height: inView * scale });
   Object.assign(canvas, { role: "img", ariaLabel: plain(get("aria-label")) });
-  canvas.style.cssText = `display:block;width:${get("width")}px;max-width:100%;min-width:${0.8 * width}px`;
+  canvas.style.cssText = `display:block;width:${get("width")}px;max-width:100%;min-width:${MIN_ZOOM * width}px`;
   const pen = canvas.getContext("2d", { willReadFrequently: true }), current = {}, texts = [];
   const set = (name, value) => current[name] === value || (pen[name] = current[name] = value);
   const colour = (tone) => palette[tone] ?? tone;

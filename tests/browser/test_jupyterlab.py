@@ -102,6 +102,6 @@ lv.explore(lambda n: lv.show(lv.Layout((9, 14), (n, 2)), titles="<&>", buffer=12
     run_all(page)
     explorer = page.locator(".lv-explorer")
     expect(explorer).to_contain_text("strides (12, 2)")
-    assert explorer.evaluate(PIXELS_THAT_DIFFER) < 0.005
+    assert explorer.evaluate(PIXELS_THAT_DIFFER) < 0.001
     explorer.locator('[aria-label^="a[1, 1] is at"]').hover()
     expect(explorer.locator(".lv-readout")).to_contain_text("1×13 + 1×2 = 15")

@@ -28,7 +28,7 @@ def test_it_interleaves_keeps_its_budget_and_finds_the_slow_route(clock, capsys)
     assert result.ratio("strided") == pytest.approx((2, 2, 2))
     assert result.fastest == ["transpose", "zero-copy"]
     assert np.reshape(strided[7:16], (3, 3)).argmax(axis=1).tolist() == [0, 2, 1]
-    assert "%" in capsys.readouterr().out
+    assert capsys.readouterr().out == "Timing (3, 4) .......... done\n"
     assert "data:image/png" in result._repr_html_()
 
 
