@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import import_torch, is_tensor, layout_of, require_array, to_numpy
+from ..core.arrays import import_torch, is_tensor, layout_of, memory_of, require_array, to_numpy
 from ..core.errors import LayoutError
-from ..core.layout import Layout, span_of
+from ..core.layout import Layout
 from ..core.reading import read_choice
 from ..draw.picture import Picture, show
 from ..draw.report import Code, Report
@@ -25,6 +25,7 @@ class Handover(Report):
     fix: str | None = None  #: An expression in ``x`` that would be shared, if there is need of one.
     leading_dimension: int | None = None  #: For a matrix that BLAS shares.
     _layout: Layout | None = None
+    _slots: int | None = None
 
     def _parts(self) -> list[str | Code]:
         parts: list[str | Code] = [f"{self.outcome.capitalize()}: {self.reason}"]
@@ -41,7 +42,7 @@ class Handover(Report):
         if self.outcome != "misread" or layout.is_contiguous():
             return show(layout, titles="x")
         assumed = replace(Layout.row_major(layout.shape), offset=layout.offset)
-        return show(layout, assumed, titles=["x", "what C reads"], buffer=span_of(layout).stop)
+        return show(layout, assumed, titles=["x", "what C reads"], buffer=self._slots)
 
 
 def check_handover(x: Any, to: str) -> Handover:
@@ -60,7 +61,7 @@ def check_handover(x: Any, to: str) -> Handover:
     require_array(x, "check_handover")
     verdict = _from_tensor(x, to, rules[to]) if is_tensor(x) else rules[to](x)
     with suppress(LayoutError):  # A record field may have no layout to draw.
-        verdict = replace(verdict, _layout=layout_of(x))
+        verdict = replace(verdict, _layout=layout_of(x), _slots=memory_of(x).nbytes // x.itemsize)
     return verdict
 
 

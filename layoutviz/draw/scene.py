@@ -119,6 +119,7 @@ def _conventions(views: Sequence[View]) -> str:
         else "(i) counts from the declared lower bounds"
         for view in views
     }  # fmt: skip
-    units = "Addresses and strides count elements, from 0. Index "
+    only_values = all(view.caption and view.array is not None for view in views)
+    units = "Addresses and strides count elements, from 0. " * (not only_values) + "Index "
     elided = " Long axes show only their ends." * (not all(view.is_whole for view in views))
     return units + "; ".join(sorted(styles, reverse=True)) + "." + elided

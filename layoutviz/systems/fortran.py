@@ -41,7 +41,9 @@ def show_section(declaration: str, section: str | None = None, sizes: Sizes = No
     views = [View(Tiled.plain(part.whole), title, lower_bounds=part.lower_bounds)]
     if part.text != part.array.name:
         layout = part.layout
-        title = part.text + (": contiguous" if layout.is_contiguous("F") else ": not contiguous")
+        title = part.text + (
+            " is contiguous" if layout.is_contiguous("F") else " is not contiguous"
+        )
         views.append(View(Tiled.plain(layout), title, lower_bounds=(1,) * layout.ndim))
     return Picture([Buffer(views)])
 

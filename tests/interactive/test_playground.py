@@ -55,6 +55,12 @@ def test_refusals(chain, cause):
         play("2x3", chain)
 
 
+def test_the_puzzles_in_its_notebook():
+    assert reproduced("3x4", ".T[::-1, ::2]").strides == (-1, 8)
+    assert reproduced("2x3x4", "[..., ::2].flatten()") == lv.Layout(12, 2)
+    assert reproduced("4", ".expand(3, 4)") == lv.Layout((3, 4), (0, 1))
+
+
 def test_nothing_typed_is_executed(tmp_path):
     code = f"open({str(tmp_path / 'made')!r}, 'w')"
     for texts in [(code, ""), (f"real :: a({code})", ""), ("3", code), ("3", f"[{code}]")]:
