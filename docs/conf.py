@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from sphinx.application import Sphinx
+
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE))
 
@@ -38,3 +40,13 @@ autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 autodoc_preserve_defaults = True
 autodoc_default_options = {"members": True}
+add_module_names = False  # The modules' paths are internal.
+
+
+def hide_constructor(_app: object, what: str, name: str, *_: object) -> tuple[str, None] | None:
+    """Users build only these two classes. The others are results."""
+    return ("", None) if what == "class" and not name.endswith((".Layout", ".Cache")) else None
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-signature", hide_constructor)

@@ -81,12 +81,12 @@ class Walk(Report):
         return _replay(lines, self._cache)[1]
 
     def _parts(self) -> list[str | Code]:
-        cache = self._cache
+        lines, ways = self._cache.size_bytes // self._cache.line_bytes, self._cache.ways
+        sets = f", in sets of {ways}" * (ways < lines)
         return [
             f"{self.misses:,} of {len(self.hits):,} accesses miss.",
-            f"The loops run over axes {self._loop_order}, outermost first. The cache holds "
-            f"{cache.size_bytes // cache.line_bytes} lines of {self._per_line} elements, "
-            f"in sets of {cache.ways}.",
+            f"The loops run over axes {self._loop_order}, outermost first. "
+            f"The cache holds {lines} lines of {self._per_line} elements{sets}.",
         ]
 
     def _picture(self) -> Picture:

@@ -41,7 +41,7 @@ class Advice(Report):
     layout: Layout  #: The array's own memory, with its axes in the wanted order.
     #: The call for each interface: ``"layout"``, ``"permute_shape"`` and ``"permute_dims"``.
     calls: dict[str, Call]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...]  #: What could hide or cause a mistake.
     _section: Section = field(compare=False)
     _axes: Ints = field(compare=False)
 

@@ -27,7 +27,7 @@ _MAX_SLOTS = 2**30
 class Format:
     """A plain or blocked format for given dims. `from_tag` makes one, and `show` draws it."""
 
-    tag: str
+    tag: str  #: The tag that it was made from.
     _tiled: Tiled
     _block_size: int = field(compare=False)
 
