@@ -4,6 +4,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -19,12 +20,16 @@ from .measure import Row, memory_ratio, time_ratio
 def rows(folder: Path) -> Iterator[Row]:
     matplotlib.use("agg")
     ours, theirs = lv.Layout((16, 16), (1, 16)), tensor_layouts.Layout((16, 16), (1, 16))
-    png, svg = str(folder / "grid.png"), str(folder / "grid.svg")
+    # Each save gets a new name, since overwriting a file can wait for the disk.
+    pngs, svgs = (map(str(folder / f"{{}}.{kind}").format, count()) for kind in ("png", "svg"))
     ratio = time_ratio(
-        lambda: draw_layout(theirs, png, dpi=100), lambda: lv.plot(ours).savefig(png, dpi=100)
+        lambda: draw_layout(theirs, next(pngs), dpi=100),
+        lambda: lv.plot(ours).savefig(next(pngs), dpi=100),
     )
     yield Row("Peer ÷ `plot`, 16×16 to PNG", ratio, at_least=8)
-    ratio = time_ratio(lambda: draw_layout(theirs, svg), lambda: lv.show(ours).save(svg))
+    ratio = time_ratio(
+        lambda: draw_layout(theirs, next(svgs)), lambda: lv.show(ours).save(next(svgs))
+    )
     yield Row("Peer ÷ `show`, 16×16 to SVG", ratio, at_least=100)
 
     def draw(shape: tuple[int, ...]) -> str:

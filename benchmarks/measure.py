@@ -1,5 +1,6 @@
 """How things are measured, and the row that reports one ratio."""
 
+import gc
 import tracemalloc
 from collections.abc import Callable
 from statistics import median
@@ -36,7 +37,8 @@ def memory_ratio(a: Work, b: Work) -> float:
 
 
 def _seconds(work: Work) -> float:
-    """Quick work is repeated for 50 ms."""
+    """Quick work is repeated for 50 ms. Neither side pays for the other's garbage."""
+    gc.collect()
     start, calls = perf_counter(), 0
     while not calls or perf_counter() - start < 0.05:
         work()

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache
 from math import prod
 from typing import NamedTuple
 
 from ..core.errors import LayoutError
 from ..core.layout import span_of
 from .colour import colour
-from .grid import draw_grid, draw_heading, heading
+from .grid import Paint, draw_grid, draw_heading, heading
 from .shapes import WIDTH, Box, Drawing, flow, paragraph, stack
 from .strip import Strip
 from .subject import Buffer, Cell, View
@@ -52,7 +52,7 @@ def build(buffers: Sequence[Buffer]) -> Scene:
 
 
 def _section(buffer: Buffer, number: int, kinds: set[str]) -> Drawing:
-    paint = partial(_paint, buffer, number)
+    paint = _painter(buffer, number)
     cells = [view.cells(buffer) for view in buffer.views]
     parts = []
     if buffer.has_grids:
@@ -82,15 +82,22 @@ def _title(view: View) -> str:
     return f"{view.name}: {view.title}".removesuffix(": ") if view.name.isupper() else view.title
 
 
-def _paint(
-    buffer: Buffer, number: int, view: View, cell: Cell, x: int, y: int, width: int, tip: str = ""
-) -> Box:
-    identity = view.origin(cell.at) if view.origin else cell.address
-    key, tip = f"{'o' if view.origin else number}:{identity}", tip or cell.tip
-    if not buffer.holds(cell.address):
-        return Box(x, y, width, None, "alert", cell.text + "!", key, tip + ", outside the buffer")
-    fill, ink = colour(identity, buffer.scale)
-    return Box(x, y, width, fill, ink, cell.text, key, tip)
+def _painter(buffer: Buffer, number: int) -> Paint:
+    """A cell and its slot look alike, so each look is worked out once."""
+
+    @cache
+    def look(identity: int, is_moved: bool) -> tuple[str, str, str]:
+        return *colour(identity, buffer.scale), f"{'o' if is_moved else number}:{identity}"
+
+    def paint(view: View, cell: Cell, x: int, y: int, width: int, tip: str = "") -> Box:
+        at, _, address, text, own_tip = cell
+        if not buffer.holds(address):
+            tip = f"{tip or own_tip}, outside the buffer"
+            return Box(x, y, width, None, "alert", f"{text}!", f"{number}:{address}", tip)
+        fill, ink, key = look(view.origin(at), True) if view.origin else look(address, False)
+        return Box(x, y, width, fill, ink, text, key, tip or own_tip)
+
+    return paint
 
 
 def _notes(view: View, buffer: Buffer) -> list[str]:

@@ -1,7 +1,9 @@
-"""A scene as SVG. It holds no ids, styles or scripts, so it is safe and the same every time."""
+"""A scene as SVG. It holds no ids, styles or scripts, so it is safe and the same every time.
+
+interactive/view.js reads this text too, and relies on the order of the attributes.
+"""
 
 import html
-import re
 from functools import lru_cache
 
 from .scene import Scene
@@ -9,11 +11,12 @@ from .shapes import CELL_FONT, CELL_HEIGHT, PAPER, TONES, WIDTH, Box, Label, Lin
 
 MAX_ZOOM = 1.25  # Narrow pictures have room to be larger.
 FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',Consolas,monospace"
-_UNSAFE = re.compile("""[&<>"']""").search
 
 
 def escape(text: str) -> str:
-    return html.escape(text) if _UNSAFE(text) else text
+    """Few labels need it, and looking first is quicker."""
+    unsafe = "<" in text or ">" in text or "&" in text or '"' in text
+    return html.escape(text) if unsafe else text
 
 
 def to_svg(scene: Scene) -> str:
@@ -65,9 +68,11 @@ def _line(line: Line) -> str:
 
 def _label(label: Label) -> str:
     x, y, text, size, tone, anchor, bold = label
-    extra = "" if anchor == "middle" else f' text-anchor="{anchor}"'
-    extra += ' font-weight="bold"' if bold else ""
-    return (
-        f'<text x="{int(x)}" y="{int(y + size * 0.4)}" font-size="{size}" '
-        f"{_paint('fill', tone)}{extra}>{escape(text)}</text>"
-    )
+    style = _style(size, tone, anchor, bold)
+    return f'<text x="{int(x)}" y="{int(y + size * 0.4)}" {style}>{escape(text)}</text>'
+
+
+@lru_cache
+def _style(size: int, tone: str, anchor: str, bold: bool) -> str:
+    extra = f' text-anchor="{anchor}"' * (anchor != "middle") + ' font-weight="bold"' * bold
+    return f'font-size="{size}" {_paint("fill", tone)}{extra}'

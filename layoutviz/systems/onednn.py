@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -122,14 +124,11 @@ def reorder(buffer: Any, src: Format | Layout, dst: Format | Layout) -> np.ndarr
             f"The destination needs {slots:,} slots, and the limit is {_MAX_SLOTS:,}. "
             "Check its strides and block sizes."
         )
-    if (padded := _padded_dims(target)) != target.shape:
-        grown = np.zeros(padded, values.dtype)
-        grown[tuple(map(slice, target.shape))] = values
-        values = grown
     result = np.zeros(slots, values.dtype)
-    strided_view(result, target.layout, "the destination")[...] = values.reshape(
-        target.layout.shape
-    )
+    digits = strided_view(result, target.layout, "the destination")
+    for pieces in product(*(_whole_blocks(target, axis) for axis in range(values.ndim))):
+        block = digits[(*chain.from_iterable(key for _, key in pieces), ...)]
+        block[...] = np.reshape(values[tuple(indices for indices, _ in pieces)], block.shape)
     return result
 
 
@@ -174,12 +173,27 @@ def _checked_pair(src: Any, dst: Any) -> tuple[Tiled, Tiled]:
     return source, target
 
 
-def _padded_dims(tiled: Tiled) -> Ints:
-    extents = [(axis, n) for (axis, _), n in zip(tiled.digits, tiled.layout.shape)]
-    return tuple(prod(n for of, n in extents if of == axis) for axis in range(len(tiled.shape)))
+def _extents(tiled: Tiled, axis: int) -> list[int]:
+    """The extents of the digits of one index, from the slowest."""
+    return [n for (of, _), n in zip(tiled.digits, tiled.layout.shape) if of == axis]
+
+
+def _whole_blocks(tiled: Tiled, axis: int) -> Iterator[tuple[slice, list[Any]]]:
+    """Cut an axis into runs that step around the padding: their indices, and their digits.
+
+    With blocks of 8, 20 channels are two whole blocks, and then 4 of the third.
+    """
+    extents, start, fixed = _extents(tiled, axis), 0, list[int]()
+    for k in range(len(extents)):
+        unit = prod(extents[k + 1 :])
+        if count := (tiled.shape[axis] - start) // unit:
+            key = [*fixed, slice(count), *[slice(None)] * len(extents[k + 1 :])]
+            yield slice(start, start + count * unit), key
+        start, fixed = start + count * unit, [*fixed, count]
 
 
 def _cropped(digit_array: np.ndarray, tiled: Tiled) -> np.ndarray:
     """Join the digits of each index again, and cut off the padding."""
+    padded = [prod(_extents(tiled, axis)) for axis in range(len(tiled.shape))]
     key: Any = (*map(slice, tiled.shape), ...)
-    return digit_array.reshape(_padded_dims(tiled))[key]
+    return digit_array.reshape(padded)[key]
