@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import to_numpy
-from ..core.errors import LayoutError
-from ..core.layout import Layout
-from ..core.reading import IntsLike, read_permutation, read_shape
-from ..core.strides import inverse, take
-from ..core.tiled import Tiled
-from ..draw.picture import Picture
-from ..draw.subject import Buffer, View
-from .fortran_text import Sizes, read_section
+from ...core.arrays import to_numpy
+from ...core.errors import LayoutError
+from ...core.layout import Layout
+from ...core.reading import IntsLike, read_permutation, read_shape
+from ...core.strides import inverse, take
+from ...core.tiled import Tiled
+from ...draw.picture import Picture
+from ...draw.subject import Buffer, View
+from .text import Sizes, read_section
 
 __all__ = ["reshape", "run", "section", "show_section"]
 

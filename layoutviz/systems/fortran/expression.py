@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from ..core.errors import LayoutError, quoted
-from ..core.reading import MAX_INT
+from ...core.errors import LayoutError, quoted
+from ...core.reading import MAX_INT
 
 MAX_TOKENS = 100
 NAME = r"[a-z]\w*(?:%[a-z]\w*)*"

@@ -1,10 +1,10 @@
 """A model of FTorch, which hands Fortran arrays to Torch without a copy. Axes count from 1."""
 
-from ..core.errors import LayoutError, quoted
-from ..core.layout import Layout
-from ..core.reading import IntsLike, read_permutation, read_shape
-from ..core.strides import packed, take
-from .ftorch_advice import Advice, Call, advise
+from ...core.errors import LayoutError, quoted
+from ...core.layout import Layout
+from ...core.reading import IntsLike, read_permutation, read_shape
+from ...core.strides import packed, take
+from .advice import Advice, Call, advise
 
 __all__ = ["Advice", "Call", "advise", "from_array"]
 

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import as_layout, strided_view, to_numpy
-from ..core.errors import LayoutError
-from ..core.layout import Layout, describe, span_of
-from ..core.reading import Ints, IntsLike, read_permutation, read_shape
-from ..core.strides import inverse, take
-from ..core.tiled import Tiled
-from ..draw.options import locate
-from ..draw.picture import Picture
-from .onednn_tags import read_tag
+from ...core.arrays import as_layout, strided_view, to_numpy
+from ...core.errors import LayoutError
+from ...core.layout import Layout, describe, span_of
+from ...core.reading import Ints, IntsLike, read_permutation, read_shape
+from ...core.strides import inverse, take
+from ...core.tiled import Tiled
+from ...draw.options import locate
+from ...draw.picture import Picture
+from .tags import read_tag
 
 __all__ = ["Format", "from_tag", "permute_axes", "reorder", "show_reorder", "transpose_strides"]
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
 
-from ..core.errors import CopyNeeded, LayoutError, quoted
-from ..core.layout import Layout
-from ..core.reading import MAX_INT, Ints, plain_text, read_int
-from .fortran_expression import NAME, evaluate
+from ...core.errors import CopyNeeded, LayoutError, quoted
+from ...core.layout import Layout
+from ...core.reading import MAX_INT, Ints, plain_text, read_int
+from .expression import NAME, evaluate
 
 Sizes = Mapping[str, int] | str | None
 

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core.errors import LayoutError, quoted
-from ..core.layout import Layout, describe
-from ..core.reading import Ints, plain_text, read_permutation
-from ..core.strides import inverse, take
-from ..core.tiled import Tiled
-from ..draw.picture import Picture
-from ..draw.report import Code, Report
-from ..draw.subject import Buffer, View
-from .fortran_expression import NAME
-from .fortran_text import Section, Sizes, read_section
+from ...core.errors import LayoutError, quoted
+from ...core.layout import Layout, describe
+from ...core.reading import Ints, plain_text, read_permutation
+from ...core.strides import inverse, take
+from ...core.tiled import Tiled
+from ...draw.picture import Picture
+from ...draw.report import Code, Report
+from ...draw.subject import Buffer, View
+from ..fortran.expression import NAME
+from ..fortran.text import Section, Sizes, read_section
 
 _INTERFACES = {
     "layout": "FTorch 1.0 and 1.1",

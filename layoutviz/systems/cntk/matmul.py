@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import as_layout
-from ..core.errors import LayoutError
-from ..core.layout import Layout, describe
-from ..core.reading import Ints
-from ..draw.picture import Picture, show_apart
-from ..draw.report import Code, Report
-from . import cntk_rules as rules
+from ...core.arrays import as_layout
+from ...core.errors import LayoutError
+from ...core.layout import Layout, describe
+from ...core.reading import Ints
+from ...draw.picture import Picture, show_apart
+from ...draw.report import Code, Report
+from . import rules
 
 
 @dataclass(frozen=True, repr=False)

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ..core.errors import LayoutError, quoted
-from ..core.reading import plain_text
+from ...core.errors import LayoutError, quoted
+from ...core.reading import plain_text
 
 _GENERIC = "abcdefghijkl"
 # The order in which each kind of named tag lists its dims.

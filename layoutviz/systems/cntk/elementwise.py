@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import as_layout
-from ..core.errors import LayoutError
-from ..core.layout import Layout
-from ..core.reading import Ints, read_choice
-from ..core.strides import take
-from ..draw.picture import Picture, show_apart
-from ..draw.report import Code, Report, table
-from . import cntk_rules as rules
+from ...core.arrays import as_layout
+from ...core.errors import LayoutError
+from ...core.layout import Layout
+from ...core.reading import Ints, read_choice
+from ...core.strides import take
+from ...draw.picture import Picture, show_apart
+from ...draw.report import Code, Report, table
+from . import rules
 
 _REDUCTIONS = {"sum": np.sum, "max": np.max, "min": np.min}
 
