@@ -6,7 +6,7 @@ BINDER := $(CURDIR)/.binder-env
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
 
-.PHONY: lab test lint test-browser test-install test-binder notebooks docs bench wheel
+.PHONY: lab test lint test-browser test-install test-binder test-ftorch notebooks docs bench wheel
 
 lab: $(VENV)/.course  ## copy the lessons to my-course/, and open the first
 	$(PY) -m layoutviz lab "$(COURSE)"
@@ -24,6 +24,9 @@ test-browser: docs $(VENV)/.test  ## real JupyterLab and the site, in Chromium
 
 test-install: $(VENV)/.course $(VENV)/.test  ## the course, installed from a wheel and from git
 	$(PY) -m pytest -m install tests/test_install.py
+
+test-ftorch: $(VENV)/.course $(VENV)/.test  ## the advice, on the FTorch in FTORCH_ARCHIVE; needs cmake
+	FTORCH_ARCHIVE="$(FTORCH_ARCHIVE)" $(PY) -m pytest -m ftorch tests/systems
 
 test-binder: $(VENV)/.binder  ## needs micromamba and gfortran
 	$(PY) -m repo2docker --no-build . > /dev/null

@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from .analysis.compare import compare
     from .analysis.copies import hidden_copies
     from .analysis.diagnose import diagnose
+    from .analysis.explain import explain
     from .analysis.handover import check_handover
     from .analysis.parse import parse
+    from .analysis.recover import recover
     from .analysis.trace import trace
     from .course import exercise
     from .draw.mpl import plot
@@ -31,8 +33,8 @@ __version__ = "0.1.0"
 
 __all__ = [
     "CopyNeeded", "Layout", "LayoutError", "Picture", "check_handover", "cntk", "compare", "cost",
-    "diagnose", "exercise", "explore", "fortran", "ftorch", "hidden_copies", "layout_of", "miopen",
-    "onednn", "parse", "playground", "plot", "presets", "show", "trace",
+    "diagnose", "exercise", "explain", "explore", "fortran", "ftorch", "hidden_copies", "layout_of",
+    "miopen", "onednn", "parse", "playground", "plot", "presets", "recover", "show", "trace",
 ]  # fmt: skip
 
 # Loaded on first use, so that importing layoutviz costs little more than importing NumPy.
@@ -44,6 +46,7 @@ _LAZY = {
     "cost": "cost",
     "diagnose": "analysis.diagnose:diagnose",
     "exercise": "course:exercise",
+    "explain": "analysis.explain:explain",
     "explore": "interactive.explorer:explore",
     "fortran": "systems.fortran",
     "ftorch": "systems.ftorch",
@@ -54,6 +57,7 @@ _LAZY = {
     "playground": "interactive.playground:playground",
     "plot": "draw.mpl:plot",
     "presets": "interactive.controls:presets",
+    "recover": "analysis.recover:recover",
     "show": "draw.picture:show",
     "trace": "analysis.trace:trace",
 }
