@@ -3,7 +3,7 @@ import pytest
 import torch
 
 import layoutviz as lv
-from layoutviz.interactive.playground import play
+from layoutviz.interactive.play import play
 
 
 def reproduced(layout, operations=""):
