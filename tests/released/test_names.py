@@ -1,0 +1,97 @@
+"""Every released name, with its parameters or, for an attribute, the type of its value."""
+
+import inspect
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import ipywidgets
+import pytest
+import torch
+
+import layoutviz as lv
+from layoutviz import cli
+
+from .samples import samples
+
+NAMES = json.loads(Path(__file__).with_name("names.json").read_text())
+
+
+def parameters(function):
+    """Each parameter as text, with the `/` and `*` that say how it may be passed."""
+    marks = {"POSITIONAL_ONLY": "/ ", "KEYWORD_ONLY": "* "}
+    return [
+        marks.get(p.kind.name, "") + str(p.replace(annotation=p.empty))
+        for p in inspect.signature(function).parameters.values()
+    ]
+
+
+def by_position(listed):
+    return [text for text in listed if not text.startswith(("* ", "**"))]
+
+
+@pytest.fixture(scope="module")
+def scope():
+    return samples()
+
+
+@pytest.mark.parametrize("name", NAMES["functions"])
+def test_a_released_call_still_binds(name, scope):
+    then, now = NAMES["functions"][name], parameters(eval(name, scope))
+    assert set(then) <= set(now)
+    assert by_position(now)[: len(by_position(then))] == by_position(then)
+    required = [text for text in now if "=" not in text and not text.startswith(("**", "*args"))]
+    assert set(required) <= set(then)
+
+
+@pytest.mark.parametrize("name", NAMES["attributes"])
+def test_a_released_attribute_keeps_its_type(name, scope):
+    types = [kind.__name__ for kind in type(eval(name, scope)).__mro__]
+    assert NAMES["attributes"][name] in types
+
+
+@pytest.mark.parametrize("module", NAMES["exports"])
+def test_a_star_import_gives_what_it_gave(module):
+    assert set(NAMES["exports"][module]) <= set(eval(module).__all__)
+
+
+def test_results_are_of_their_public_classes(scope):
+    classes = {
+        "advice": lv.ftorch.Advice,
+        "call": lv.ftorch.Call,
+        "copies": Sequence,
+        "elementwise": lv.cntk.ElementwisePlan,
+        "format": lv.onednn.Format,
+        "matmul": lv.cntk.MatmulPlan,
+        "picture": lv.Picture,
+        "plan_step": lv.cntk.PlanStep,
+        "timing": lv.cost.Timing,
+        "walk": lv.cost.Walk,
+    }
+    assert [name for name in classes if not isinstance(scope[name], classes[name])] == []
+    assert issubclass(lv.CopyNeeded, lv.LayoutError) and issubclass(lv.LayoutError, ValueError)
+
+
+def test_a_layout_is_a_value():
+    layout = lv.Layout(shape=(2, 3), strides=(3, 1), offset=1)
+    assert {layout} == {eval(f"lv.{layout!r}")}
+    assert layout[1, ::2] == lv.Layout((2,), (2,), 4)
+
+
+def test_no_copies_is_an_empty_sequence():
+    copies = lv.hidden_copies(torch.relu, torch.zeros(2))
+    assert not copies and list(copies) == []
+
+
+def test_an_explorer_is_a_box_with_its_controls():
+    explorer = lv.explore(lambda n: n, n=(1, 3))
+    assert isinstance(explorer, ipywidgets.Box) and explorer.controls["n"].max == 3
+    assert isinstance(lv.playground(), ipywidgets.Box)
+
+
+@pytest.mark.parametrize("given, folder", [([], "layoutviz-course"), (["mine"], "mine")])
+def test_the_command_copies_every_released_lesson(given, folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli.main(["lab", *given, "--no-launch"]) == 0
+    released = {path.stem for path in Path(__file__).with_name("lessons").iterdir()}
+    assert released <= {path.stem for path in (tmp_path / folder).glob("*.ipynb")}
