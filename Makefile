@@ -1,12 +1,15 @@
 # Every target sets up what it needs in .venv. They need Python 3.11 or later, and make.
+# docs, test-browser and test-wasm also need Node.js and npm.
 PYTHON ?= python3
 COURSE ?= my-course
 VENV := .venv
 BINDER := $(CURDIR)/.binder-env
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
+RUNTIME := build/runtime
 
-.PHONY: lab test lint test-browser test-install test-binder test-ftorch notebooks docs bench wheel
+.PHONY: lab test lint test-browser test-wasm test-install test-binder test-ftorch
+.PHONY: notebooks docs runtime bench wheel
 
 lab: $(VENV)/.course  ## copy the lessons to my-course/, and open the first
 	$(PY) -m layoutviz lab "$(COURSE)"
@@ -21,6 +24,9 @@ lint: $(VENV)/.test
 
 test-browser: docs $(VENV)/.test  ## real JupyterLab and the site, in Chromium
 	$(PY) -m pytest -m browser tests/browser
+
+test-wasm: runtime $(RUNTIME)/.test  ## the core's tests, in the site's 32-bit Python
+	node scripts/wasm_pytest.mjs tests/core
 
 test-install: $(VENV)/.course $(VENV)/.test  ## the course, installed from a wheel and from git
 	$(PY) -m pytest -m install tests/test_install.py
@@ -39,8 +45,10 @@ notebooks: $(VENV)/.course $(VENV)/.test  ## execute the lessons again, in place
 	$(PY) scripts/run_notebooks.py
 	$(PY) scripts/readme_picture.py
 
-docs: $(VENV)/.course $(VENV)/.docs  ## the site, in build/site
+docs: $(VENV)/.course $(VENV)/.docs runtime  ## the site, in build/site
 	$(PY) -m sphinx --fresh-env --fail-on-warning --doctree-dir build/doctrees docs build/site
+
+runtime: $(RUNTIME)/.pyodide $(RUNTIME)/.site  ## the Python that the site runs in the browser
 
 bench: $(VENV)/.course $(VENV)/.test $(VENV)/.bench  ## needs Chromium
 	$(PY) -m benchmarks
@@ -55,4 +63,19 @@ $(PY):
 # One stamp for each extra in pyproject.toml.
 $(VENV)/.%: pyproject.toml constraints.txt | $(PY)
 	$(PY) -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@
+
+# The lock file and the lists in docs/runtime/ pin each download by its version and its hash.
+$(RUNTIME)/.pyodide: docs/runtime/package.json docs/runtime/package-lock.json
+	@command -v npm > /dev/null || { echo "The site's Python comes from npm: install Node.js 18 or later."; exit 1; }
+	mkdir -p $(RUNTIME)
+	cp $^ $(RUNTIME)
+	cd $(RUNTIME) && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+$(RUNTIME)/.%: docs/runtime/%.txt | $(PY)
+	rm -rf $(RUNTIME)/$*
+	$(PY) -m pip install --quiet --require-hashes --no-deps --no-compile --only-binary :all: \
+		--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --ignore-requires-python \
+		--target $(RUNTIME)/$* --requirement $<
 	@touch $@
