@@ -1,4 +1,8 @@
-"""Layouts and values of real NumPy arrays and torch tensors. Tensors are duck-typed."""
+"""Layouts and values of real NumPy arrays and torch tensors.
+
+This is the one module that tells torch from NumPy. It imports neither torch, xarray nor pandas
+to do so: their objects are known by their attributes.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +14,9 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.lib.stride_tricks import as_strided
 
+from .addressing import Addressing, is_blocked, span_of
 from .errors import LayoutError, quoted
-from .layout import Layout, describe, span_of
+from .layout import Layout, describe, strided
 from .strides import reach
 
 
@@ -36,6 +41,29 @@ def is_tensor(x: Any) -> bool:
 
 def is_array(x: Any) -> bool:
     return isinstance(x, np.ndarray) or is_tensor(x)
+
+
+def library_of(x: Any) -> str:
+    return "torch" if is_tensor(x) else "NumPy"
+
+
+def dtype_of(x: Any) -> str:
+    return str(x.dtype).removeprefix("torch.")
+
+
+def dimension_names(x: Any) -> tuple[str, ...]:
+    """What an xarray or pandas object calls its axes. Other things have no names."""
+    if hasattr(x, "dims") and isinstance(x.dims, tuple):
+        return tuple(map(str, x.dims))
+    if hasattr(x, "iloc") and hasattr(x, "axes"):
+        usual = zip(x.axes, ("index", "columns"))
+        return tuple(name if axis.name is None else str(axis.name) for axis, name in usual)
+    return ()
+
+
+def unlabelled(x: Any) -> Any:
+    """The NumPy array inside an xarray or pandas object, and anything else as it is."""
+    return x.to_numpy() if hasattr(x, "to_numpy") and not isinstance(x, type) else x
 
 
 def has_data(x: Any) -> bool:
@@ -69,6 +97,7 @@ def layout_of(x: Any) -> Layout:
     >>> layout_of(np.zeros((3, 4))[1:, ::2])
     Layout(shape=(2, 2), strides=(4, 2), offset=4)
     """
+    x = unlabelled(x)
     require_array(x, "layout_of")
     if is_tensor(x):
         return Layout(x.shape, x.stride(), x.storage_offset())
@@ -83,10 +112,14 @@ def layout_of(x: Any) -> Layout:
 
 def as_layout(thing: Any) -> Layout:
     """A Layout as it is; otherwise the layout of an array, or of a format without blocks."""
-    if isinstance(thing, Layout):
-        return thing
-    if hasattr(thing, "_tiled"):
-        return thing._tiled.unblocked()
+    if isinstance(thing, Addressing):
+        if is_blocked(thing):
+            raise LayoutError(
+                "One stride an axis cannot describe a blocked format. "
+                "Use its .layout, which has an extra axis for each block."
+            )
+        return strided(thing)
+    thing = unlabelled(thing)
     if not is_array(thing) and not hasattr(thing, "toarray"):
         raise LayoutError(
             f"Expected a Layout, a NumPy array or a torch tensor, not {quoted(thing)}. "
@@ -134,18 +167,12 @@ def to_numpy(x: Any) -> np.ndarray:
         return (x.cfloat() if x.is_complex() else x.float()).numpy(force=True)
 
 
-def values_at(x: Any, indices: Sequence[Sequence[int]]) -> list[Any] | None:
-    """The values where these indices cross, in row-major order; None if there are no values."""
-    if not has_data(x):
-        return None
-    if 0 in x.shape:
-        return []
-    if is_tensor(x):
-        x = x.dequantize() if x.is_quantized else x
-        picked = x[np.ix_(*indices)] if indices else x
-        return list(to_numpy(picked).ravel())
-    picked = x[np.ix_(*indices)] if indices else x
-    return list(np.ravel(picked))
+def values_at(x: Any, indices: Sequence[Sequence[int]]) -> np.ndarray:
+    """The values where these indices cross. It reads no others."""
+    if not is_tensor(x):
+        return x[np.ix_(*indices)] if indices else x
+    x = x.dequantize() if x.is_quantized else x
+    return to_numpy(x[np.ix_(*indices)] if indices else x)
 
 
 def strided_view(buffer: Any, layout: Layout, who: str) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import overlap, views
+from .addressing import Addressing, Digit, span_of
 from .errors import LayoutError
 from .reading import (
     MAX_INT,
@@ -20,7 +21,7 @@ from .reading import (
     read_permutation,
     read_shape,
 )
-from .strides import packed, reach, take
+from .strides import packed, take
 
 MAX_OFFSETS = 2**25
 
@@ -81,7 +82,7 @@ class Layout:
             )
         if not self.size:
             return np.empty(self.shape, np.int64)
-        span = reach(self.shape, self.strides, self.offset)
+        span = span_of(self)
         if max(-span.start, span.stop - 1) > MAX_INT:
             raise LayoutError(f"The offsets of {self} do not fit in 64 bits. Use smaller strides.")
         total = np.array(self.offset, np.int64)
@@ -134,14 +135,29 @@ class Layout:
         return self.shape == other.shape and starts_alike and self._steps_like(other.strides)
 
     def _steps_like(self, strides: Ints) -> bool:
-        """The index on a size-1 axis is always 0, so its stride is never used."""
+        """The index on a size-1 axis is always 0, so its stride changes no address."""
         pairs = zip(self.shape, self.strides, strides)
         return self.size == 0 or all(a == b for extent, a, b in pairs if extent > 1)
 
+    # What the Addressing protocol asks for
+    _name = ""
 
-def span_of(layout: Layout) -> range:
-    """From the lowest slot that a layout reads to the highest."""
-    return reach(layout.shape, layout.strides, layout.offset)
+    @property
+    def _start(self) -> int:
+        return self.offset
+
+    @property
+    def _digits(self) -> tuple[Digit, ...]:
+        pairs = enumerate(zip(self.shape, self.strides))
+        return tuple(Digit(axis, 1, extent, stride) for axis, (extent, stride) in pairs)
+
+
+def strided(layout: Addressing) -> Layout:
+    """The same memory as a Layout, with one axis for each digit."""
+    if isinstance(layout, Layout):
+        return layout
+    digits = layout._digits
+    return Layout([d.extent for d in digits], [d.stride for d in digits], layout._start)
 
 
 def describe(layout: Layout) -> str:

@@ -2,11 +2,9 @@
 
 from math import gcd, prod
 
-import numpy as np
-from numpy.lib.stride_tricks import as_strided
-
 from .errors import LayoutError
 from .reading import Ints
+from .solve import OutOfWork, solutions
 
 MAX_WORK = 200_000
 
@@ -26,30 +24,23 @@ def overlaps(shape: Ints, strides: Ints) -> bool:
     slots = _span(axes) // gcd(*(stride for stride, _ in axes)) + 1
     if prod(extent for _, extent in axes) > slots:
         return True
-    answer = _search(axes)
-    if answer is None:
+    try:
+        return any(_collides(axes[k], axes[:k]) for k in range(1, len(axes)))
+    except OutOfWork:
         raise LayoutError(
             f"Cannot settle whether shape {shape} with strides {strides} overlaps: the axes "
             f"interleave, and the search passed its limit of {MAX_WORK:,} candidates. "
             "Ask about a smaller slice."
-        )
-    return answer
+        ) from None
 
 
 def _span(axes: list[tuple[int, int]]) -> int:
     return sum(stride * (extent - 1) for stride, extent in axes)
 
 
-def _search(axes: list[tuple[int, int]]) -> bool | None:
-    """Two colliding indices first differ on some axis: ask NumPy's solver about each in turn."""
-    strides, shape = zip(*axes)
-    try:
-        # These views reach far past their one byte. shares_memory never reads them.
-        view = as_strided(np.empty(1, np.uint8), shape, strides, writeable=False)
-        for _ in axes:
-            if np.shares_memory(view[:1], view[1:], max_work=MAX_WORK):  # type: ignore[arg-type]
-                return True
-            view = view[0, ...]
-    except (np.exceptions.TooHardError, OverflowError, ValueError):
-        return None
-    return False
+def _collides(axis: tuple[int, int], faster: list[tuple[int, int]]) -> bool:
+    """Whether steps along the faster axes, forwards or back, can undo some steps along `axis`."""
+    stride, extent = axis
+    # The search counts from 0, so count from one step on `axis`, and from furthest back elsewhere.
+    terms = [(extent - 1, stride), *((2 * n - 1, s) for s, n in faster)]
+    return next(solutions(_span(faster) - stride, terms, MAX_WORK), None) is not None

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from .layout import Layout, span_of
+from .addressing import span_of
+from .layout import Layout
 from .reading import Ints
 from .strides import runs
 

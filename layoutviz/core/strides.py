@@ -27,6 +27,14 @@ def packed(shape: Sequence[int], fastest_first: Iterable[int]) -> Ints:
     return tuple(strides)
 
 
+def position(shape: Sequence[int], index: Sequence[int]) -> int:
+    """How many indices come before this one in row-major order."""
+    before = 0
+    for extent, i in zip(shape, index):
+        before = before * extent + i
+    return before
+
+
 def runs(shape: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
     """The fewest (extent, stride) pairs that give the same offsets in row-major order."""
     merged: list[tuple[int, int]] = []
