@@ -21,6 +21,7 @@ lint: $(VENV)/.test
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	$(PY) -m mypy
+	lint-imports --no-cache
 
 test-browser: docs $(VENV)/.test  ## real JupyterLab and the site, in Chromium
 	$(PY) -m pytest -m browser tests/browser
