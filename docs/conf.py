@@ -49,4 +49,5 @@ def hide_constructor(_app: object, what: str, name: str, *_: object) -> tuple[st
 
 
 def setup(app: Sphinx) -> None:
+    app.add_js_file(None, body=(HERE.parent / "layoutviz/draw/hover.js").read_text("utf-8"))
     app.connect("autodoc-process-signature", hide_constructor)

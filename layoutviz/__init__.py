@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from .analysis.recover import recover
     from .analysis.trace import trace
     from .course import exercise
+    from .draw import Picture, show
     from .draw.mpl import plot
-    from .draw.picture import Picture, show
     from .interactive.controls import presets
     from .interactive.explorer import explore
     from .interactive.playground import playground
@@ -39,7 +39,7 @@ __all__ = [
 
 # Loaded on first use, so that importing layoutviz costs little more than importing NumPy.
 _LAZY = {
-    "Picture": "draw.picture:Picture",
+    "Picture": "draw:Picture",
     "check_handover": "analysis.handover:check_handover",
     "cntk": "systems.cntk",
     "compare": "analysis.compare:compare",
@@ -58,7 +58,7 @@ _LAZY = {
     "plot": "draw.mpl:plot",
     "presets": "interactive.controls:presets",
     "recover": "analysis.recover:recover",
-    "show": "draw.picture:show",
+    "show": "draw:show",
     "trace": "analysis.trace:trace",
 }
 

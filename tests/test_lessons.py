@@ -28,7 +28,7 @@ def explorers_of(path, monkeypatch):
     for cell in nbformat.read(path, 4).cells:
         if cell.cell_type == "code" and "timing" not in cell.metadata.get("tags", []):
             exec(cell.source, scope)
-            first_views += [explorer._view.html for explorer in made[len(first_views) :]]
+            first_views += [explorer._panel.html for explorer in made[len(first_views) :]]
     return list(zip(made, first_views))
 
 
@@ -48,14 +48,14 @@ def test_every_control_of_every_explorer(path, monkeypatch):
             start, seen = control.value, set()
             for _, value in choices(control):
                 control.value = value
-                assert "lv-error" not in explorer._view.html, (name, value)
-                seen.add(explorer._view.html)
+                assert "lv-error" not in explorer._panel.html, (name, value)
+                seen.add(explorer._panel.html)
             assert len(seen) > 1, f"{name} changes nothing"
             if is_text(control):
                 control.value = "(?"
-                assert "lv-refusal" in explorer._view.html
+                assert "lv-refusal" in explorer._panel.html
             control.value = start
-            assert explorer._view.html == first
+            assert explorer._panel.html == first
         for widget in descendants(explorer):
             if isinstance(widget, ipywidgets.HBox):  # a control with its menu or slider
                 control, companion = widget.children
@@ -70,17 +70,16 @@ def test_every_control_of_every_explorer(path, monkeypatch):
 @each
 def test_it_is_saved_ready_to_read(path):
     notebook = nbformat.read(path, 4)
-    state = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]["state"]
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
-    assert "<img src=" in code[0].outputs[-1].data["text/html"]
     for cell in code:
         exempt = "nbval-ignore-output" in cell.metadata.get("tags", [])
         assert exempt == bool(re.search(r"time_routes|repeat\(", cell.source))
-        for output in cell.outputs:
-            assert output.get("name") != "stderr"
-            if view := output.get("data", {}).get("application/vnd.jupyter.widget-view+json"):
-                assert view["model_id"] in state and "<img src=" in output.data["text/html"]
+        assert all(output.get("name") != "stderr" for output in cell.outputs)
+    kinds = [kind for cell in code for output in cell.outputs for kind in output.get("data", {})]
+    assert "image/png" in kinds and kinds.count("application/javascript") <= 1
+    text = path.read_text("utf-8")
+    assert "model_id" not in text and "<script" not in text and len(text) < 10**6
 
 
 @each

@@ -7,8 +7,7 @@ from ..core.arrays import as_layout
 from ..core.layout import Layout, describe
 from ..core.reading import Ints
 from ..core.relation import relate
-from ..draw.picture import Picture, show
-from ..draw.report import Code, Report
+from ..draw import Code, Picture, Report, show
 
 _VERDICTS = {
     "identical": "Identical: the same shape, strides and offset.",

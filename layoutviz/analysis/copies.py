@@ -10,7 +10,7 @@ from typing import Any
 from ..core.arrays import import_torch
 from ..core.errors import LayoutError, quoted
 from ..core.reading import Ints
-from ..draw.report import Code, Report, table
+from ..draw import Code, Report, table
 
 # Not copy_, which also puts a bias in place.
 _COPYING = ("aten::clone", "aten::_to_copy")

@@ -12,10 +12,8 @@ import numpy as np
 from ..core.arrays import is_tensor, require_array
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
-from ..core.tiled import Tiled
-from ..draw.picture import Picture
-from ..draw.report import Code, Report
-from ..draw.subject import Buffer, View
+from ..core.strides import position
+from ..draw import Buffer, Code, Picture, Reading, Report
 from .diagnosis import values
 from .diagnosis.mistakes import likely_mistake
 from .diagnosis.repair import Repair, Step
@@ -159,11 +157,11 @@ def _side_by_side(expected: Any, got: Any, repair: Repair | None) -> Picture:
     buffers = []
     for name, x in (("expected", expected), ("got", got)):
         layout = Layout.row_major(x.shape)
-        view = View(Tiled.plain(layout), name, [f"shape {layout.shape}"], name=name)
-        view.array = x
+        origin = None
         if repair:
-            view.origin = view.tiled.offset_at if name == "expected" else partial(_goes_to, repair)
-        buffers.append(Buffer([view], has_strip=False))
+            origin = partial(position, x.shape) if name == "expected" else partial(_goes_to, repair)
+        reading = Reading(layout, name, [f"shape {layout.shape}"], name, array=x, origin=origin)
+        buffers.append(Buffer([reading], has_strip=False))
     return Picture(buffers)
 
 

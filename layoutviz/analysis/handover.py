@@ -12,8 +12,7 @@ from ..core.arrays import import_torch, is_tensor, layout_of, memory_of, require
 from ..core.errors import LayoutError
 from ..core.layout import Layout
 from ..core.reading import read_choice
-from ..draw.picture import Picture, show
-from ..draw.report import Code, Report
+from ..draw import Code, Picture, Report, show
 
 
 @dataclass(frozen=True, repr=False)

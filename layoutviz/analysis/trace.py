@@ -7,7 +7,7 @@ import builtins
 import re
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
@@ -16,10 +16,7 @@ from ..core.arrays import Memory, import_torch, is_array, layout_of, memory_of
 from ..core.errors import CopyNeeded, LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import plain_text
-from ..core.tiled import Tiled
-from ..draw.picture import Picture
-from ..draw.report import Code, Report, table
-from ..draw.subject import Buffer, View, printable
+from ..draw import Buffer, Code, Picture, Reading, Report, table, with_origins
 
 MAX_DRAWN = 6
 _OPERATIONS = (ast.Call, ast.Attribute, ast.Subscript, ast.BinOp, ast.UnaryOp, ast.Compare)
@@ -251,10 +248,11 @@ def _draw(steps: list[tuple[Any, TraceStep]]) -> Picture | None:
     for array, step in steps:
         if step.layout and (memory := _memory(array)):
             title = "new memory" if step.copied else "memory"
-            home = buffers.setdefault(memory.start or id(memory.owner), Buffer([], title=title))
-            view = View(Tiled.plain(step.layout), printable(_added(step.code, before)))
+            key = memory.start or id(memory.owner)
+            home = buffers.get(key, Buffer([], title=title))
             # A later step may have changed this array's layout in place.
-            view.array = array if layout_of(array) == step.layout else None
-            home.views.append(view)
+            values = array if layout_of(array) == step.layout else None
+            reading = Reading(step.layout, _added(step.code, before), array=values)
+            buffers[key] = replace(home, readings=[*home.readings, reading])
         before = step.code
-    return Picture(list(buffers.values())) if buffers else None
+    return Picture(with_origins([*buffers.values()])) if buffers else None

@@ -12,11 +12,7 @@ from ..core.arrays import as_layout
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import Ints, IntsLike, read_int, read_permutation
-from ..core.strides import packed
-from ..core.tiled import Tiled
-from ..draw.picture import Picture
-from ..draw.report import Code, Report
-from ..draw.subject import Buffer, View
+from ..draw import Buffer, Code, Picture, Reading, Report
 
 MAX_ACCESSES = 2**24
 _CHUNK = 2**16
@@ -63,18 +59,13 @@ class Walk(Report):
         if not 0 <= steps <= len(self.hits):
             raise LayoutError(f"steps={steps} is outside this walk. Use 0 to {len(self.hits)}.")
         misses = steps - np.count_nonzero(self.hits[:steps])
-        view = View(Tiled.plain(self._layout), f"accesses: {steps}, misses: {misses}")
-        view.loop_order, view.steps_taken = self._loop_order, steps
-        home = Buffer([view], band=self._per_line)
-        weights = packed(self._layout.shape, reversed(self._loop_order))
-        visits = [(sum(map(int.__mul__, c.at, weights)), c.address) for c in view.cells(home)]
-        # A slot that is read more than once shows its latest access.
-        home.marks = {
-            at: "hit" if self.hits[n] else "miss" for n, at in sorted(visits) if n < steps
-        }
-        held = self._held_after(steps)
-        home.band_name = lambda line: f"line {line}" + ": in cache" * (line in held)
-        return Picture([home])
+        title, held = f"accesses: {steps}, misses: {misses}", self._held_after(steps)
+        reading = Reading(self._layout, title, loop_order=self._loop_order, hits=self.hits[:steps])
+
+        def name(line: int) -> str:
+            return f"line {line}: in cache" if line in held else f"line {line}"
+
+        return Picture([Buffer([reading], band=self._per_line, band_name=name)])
 
     def _held_after(self, steps: int) -> set[int]:
         lines = _lines(self._layout, self._loop_order, self._per_line)[:steps]

@@ -14,7 +14,7 @@ from ..core.arrays import import_torch, is_tensor
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import Ints, IntsLike, read_int, read_shape
-from ..draw.report import Code, Report, table
+from ..draw import Code, Report, table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -125,24 +125,31 @@ def time_routes(
 
 def plot_timings(timings: Mapping[str, Timing]) -> Figure:
     """Plot labelled timings as ratios to the zero-copy route, with the middle half of each."""
-    from ..draw.figure import Figure
+    from ..draw.figure import Figure, either_theme
 
     if not isinstance(timings, Mapping) or not timings:
         raise LayoutError("plot_timings takes labelled timings, as in {'MLP': time_routes(...)}.")
-    figure = Figure((7, 1.3 + 0.42 * len(timings)), dpi=100, layout="constrained")
+    with either_theme():
+        figure = Figure((5.6, 1.3 + 0.42 * len(timings)), dpi=100, layout="constrained")
+        _draw_ratios(figure, timings)
+    return figure
+
+
+def _draw_ratios(figure: Figure, timings: Mapping[str, Timing]) -> None:
     figure.set_label("The time of the strided and transpose routes, as ratios to zero-copy")
     ax, rows = figure.add_subplot(), np.arange(len(timings))
-    ax.axvspan(1 / NOISE_FLOOR, NOISE_FLOOR, color="0.88", label="within 5%")
-    ax.axvline(1, color="0.3", linewidth=1)
+    ax.axvspan(
+        1 / NOISE_FLOOR, NOISE_FLOOR, color="0.5", alpha=0.25, linewidth=0, label="within 5%"
+    )
+    ax.axvline(1, color="0.5", linewidth=1)
     for route, shift, style in (("strided", -0.14, "oC0"), ("transpose", 0.14, "sC1")):
         low, middle, high = np.transpose([timing.ratio(route) for timing in timings.values()])
         spread = [middle - low, high - middle]
         ax.errorbar(middle, rows + shift, xerr=spread, fmt=style, capsize=3, label=route)
     ax.set_yticks(rows, [str(label) for label in timings], parse_math=False)
     ax.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0, None))
-    ax.set_xlabel("time ÷ time of zero-copy (median, and middle half of the rounds)")
+    ax.set_xlabel("time ÷ zero-copy's (median and middle half)")
     figure.legend(loc="outside upper center", ncols=3, frameon=False)
-    return figure
 
 
 def _time(run: Callable[[], Any], calls: int) -> float:

@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..core.errors import LayoutError
-from ..draw import page
-from ..draw.picture import Picture
-from ..draw.report import Code, Report
+from ..draw import Code, Picture, Report, page
 
 
 class Form(NamedTuple):
@@ -37,12 +35,12 @@ class Feedback(Report):
     def _picture(self) -> Picture | None:
         return self._drawn
 
-    def _html(self) -> str:
+    def _blocks(self) -> list[page.Displayed]:
         if self._help is None:
-            return super()._html()
-        hint = page.folded("Hint", f"<p>{page.prose(self._help._hint)}</p>")
-        said = f'<div class="lv-feedback">{super()._html()}</div>'
-        return said + hint + page.folded("Solution", self._help.solution()._html())
+            return super()._blocks()
+        hint = page.folded("Hint", f"<div>{page.prose(self._help._hint)}</div>")
+        solution = page.folded("Solution", self._help.solution()._html())
+        return [*super()._blocks(), page.Text(hint + solution)]
 
 
 class Exercise:

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..analysis.diagnose import diagnose
+from ..core.addressing import indices_at
 from ..core.arrays import is_array, require_array, to_numpy
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import MAX_RANK, Ints, read_choice, read_int, read_ints
-from ..core.tiled import Tiled
-from ..draw.picture import Picture, show, show_apart
-from ..draw.subject import Buffer, View
+from ..draw import Buffer, Picture, Reading, show, show_apart, with_origins
 from .checker import Form
 
 
@@ -48,7 +47,7 @@ def address(layout: Layout, fortran: bool = False) -> Form:
     """A slot of a layout. A wrong one is shown with the element that really lives there."""
 
     def remark(slot: int, _: int) -> str:
-        indices = Tiled.plain(layout).indices_at(slot, 1)
+        indices = indices_at(layout, slot, 1)
         if not indices:
             return f"No element of this array lives in slot {slot}."
         index = tuple(i + 1 for i in indices[0]) if fortran else list(indices[0])
@@ -62,8 +61,8 @@ def address(layout: Layout, fortran: bool = False) -> Form:
 
 def beside(yours: Layout, target: Layout) -> Picture:
     """Both over one strip. The wanted strides are for the learner to read off."""
-    goal = View(Tiled.plain(target), "what is wanted", [f"shape {target.shape}"])
-    return Picture([Buffer([goal, View(Tiled.plain(yours), "your answer")])])
+    goal = Reading(target, "what is wanted", [f"shape {target.shape}"])
+    return Picture(with_origins([Buffer([goal, Reading(yours, "your answer")])]))
 
 
 def _addresses(layout: Layout) -> Any:

@@ -3,7 +3,7 @@
 from ..core.layout import Layout
 from ..core.reading import Ints
 from ..core.relation import relate
-from ..draw.picture import Picture, show
+from ..draw import Picture, show
 from ..systems.ftorch import from_array
 from .checker import Exercise
 from .forms import LAYOUT, beside, numbers, strides

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.layout import Layout
-from ..draw.picture import show
+from ..draw import show
 from .checker import Exercise
 from .forms import ARRAY, LAYOUT, address, numbers, strides, word
 

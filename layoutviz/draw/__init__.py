@@ -1,1 +1,28 @@
-"""Pictures: one scene, drawn as SVG or by matplotlib."""
+"""Pictures and reports. The rest of the package enters here, and nowhere else.
+
+Drawing runs in a straight line:
+
+1. arguments.py turns the arguments of `show` into a description. Reports write their own.
+2. description.py holds that description: frozen readings, grouped by the buffer that they read.
+3. scene.py lays it out as boxes, labels, lines and rasters, with grid.py, image.py and strip.py.
+4. svg.py or mpl.py draws the scene, and page.py sends it to a notebook or a web page.
+"""
+
+from . import page
+from .description import Buffer, Reading
+from .origins import with_origins
+from .picture import Picture, show, show_apart
+from .report import Code, Report, table
+
+__all__ = [
+    "Buffer",
+    "Code",
+    "Picture",
+    "Reading",
+    "Report",
+    "page",
+    "show",
+    "show_apart",
+    "table",
+    "with_origins",
+]

@@ -1,91 +1,131 @@
-"""From the arguments of `show` and `plot` to the buffers and views that they ask for."""
+"""From the arguments of `show` and `plot` to a description."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import as_layout, is_array, is_tensor, memory_of, to_numpy
+from ..core import arrays
+from ..core.addressing import Addressing, block_size, is_blocked, span_of
 from ..core.errors import LayoutError, quoted
-from ..core.reading import Ints, read_int, read_permutation
-from ..core.tiled import Tiled
-from .subject import Buffer, View, printable
+from ..core.reading import Ints, read_choice, read_int, read_permutation
+from .description import Buffer, Reading
+from .origins import with_origins
 
 MAX_THINGS = 12
 MAX_LABEL = 200
 
 
-def gather(
-    things: Sequence[Any], titles: Any, axis_names: Any, fortran: Any, buffer: Any, path: Any
+def describe_things(
+    things: Sequence[Any],
+    titles: Any,
+    axis_names: Any,
+    fortran: Any,
+    buffer: Any,
+    path: Any,
+    colour: str | None,
+    hops: Any,
 ) -> list[Buffer]:
     """Layouts all read one buffer. Real arrays are grouped by the memory that they share."""
+    if len(things) == 1 and _is_list(things[0], _is_drawable):
+        things = things[0]
     if not 1 <= len(things) <= MAX_THINGS:
         raise LayoutError(
             f"A picture holds 1 to {MAX_THINGS} layouts or arrays, not {len(things)}. "
-            "Pass each as its own argument."
+            f"Of a longer list, show a slice such as [:{MAX_THINGS}]."
         )
+    colour = colour and read_choice(colour, ("address", "origin", "value"), "colour")
     count = len(things)
-    titles = _each(titles, count, "titles", _is_list(titles))
-    names = _each(axis_names, count, "axis_names", _is_list(axis_names, _holds_several_names))
-    styles = _each(fortran, count, "fortran", _is_list(fortran))
-    paths = _each(path, count, "path", _is_list(path, lambda p: type(p) is not int))
+    if hops is None:
+        hops = count == 1 and (path is None or path is False)
+    options = zip(
+        _each(titles, count, "titles", _is_list(titles)),
+        _each(axis_names, count, "axis_names", _names_several(axis_names, things)),
+        _each(fortran, count, "fortran", _is_list(fortran)),
+        _each(path, count, "path", _is_list(path, _is_no_axis)),
+        _each(hops, count, "hops", _is_list(hops)),
+    )
     buffers: dict[Any, Buffer] = {}
-    for thing, title, named, style, loop in zip(things, titles, names, styles, paths):
-        key, view, home = locate(thing, buffer)
-        rank = len(view.tiled.shape)
-        view.title = view.title if title is None else _label(title)
-        view.axis_names = _axis_names(named, rank)
-        view.lower_bounds = (1,) * rank if style else None
-        view.loop_order = _loop_order(loop, rank, bool(style))
-        buffers.setdefault(key, home).views.append(view)
-    return list(buffers.values())
+    for thing, (title, names, style, loop, hop) in zip(things, options):
+        key, plain, home = locate(thing, buffer)
+        rank = len(plain.shape)
+        reading = replace(
+            plain,
+            title=plain.title if title is None else _label(title),
+            axis_names=plain.axis_names if names is None else _axis_names(names, rank),
+            lower_bounds=(1,) * rank if style else None,
+            loop_order=_loop_order(loop, rank, bool(style)),
+            as_image=None if colour is None else colour == "value",
+            hops=bool(hop),
+        )
+        home = buffers.get(key, home)
+        buffers[key] = replace(home, readings=[*home.readings, reading])
+    if colour == "value" and not all(home.has_values for home in buffers.values()):
+        raise LayoutError('colour="value" needs values. Pass an array, or buffer=values.')
+    if colour in ("address", "value"):
+        return list(buffers.values())
+    return with_origins(list(buffers.values()), always=colour == "origin")
 
 
-def locate(thing: Any, buffer: Any) -> tuple[Any, View, Buffer]:
-    """A key that is equal for things in the same memory, the thing's view, and that memory."""
-    if hasattr(thing, "_tiled"):  # a format that brings its own addressing
-        view, home = View(thing._tiled, thing.tag), Buffer([], thing.storage_size)
-        if not view.tiled.is_blocked:
-            return None, view, _filled(Buffer([]), buffer)
-        view.caption = [f"shape {thing.shape}", f"{thing.storage_size} slots"]
-        home.band, home.band_name = thing._block_size, "block {}".format
-        return thing, view, _filled(home, buffer)
-    view = View(Tiled.plain(as_layout(thing)))
-    if not is_array(thing):
-        return None, view, _filled(Buffer([]), buffer)
-    memory = memory_of(thing)
-    dtype = str(thing.dtype).removeprefix("torch.")
-    view.array, view.title = thing, f"{'torch' if is_tensor(thing) else 'NumPy'} {dtype}"[:40]
+def locate(thing: Any, buffer: Any = None) -> tuple[Any, Reading, Buffer]:
+    """A key that is equal for things in the same memory, the thing's reading, and that memory."""
+    if isinstance(thing, Addressing):
+        if not is_blocked(thing):
+            return None, Reading(thing, thing._name), _filled(Buffer([]), buffer)
+        slots = span_of(thing).stop
+        reading = Reading(thing, thing._name, [f"shape {thing.shape}", f"{slots} slots"])
+        return thing, reading, _filled(Buffer([], slots, band=block_size(thing)), buffer)
+    array = arrays.unlabelled(thing)
+    layout, memory, dtype = arrays.as_layout(array), arrays.memory_of(array), arrays.dtype_of(array)
+    title = f"{arrays.library_of(array)} {dtype}"[:40]
+    names = [*map(_label, arrays.dimension_names(thing))]
+    reading = Reading(layout, title, axis_names=names, array=array)
     key = (memory.start or id(memory.owner), dtype)
-    return key, view, Buffer([], memory.nbytes // thing.itemsize)
+    return key, reading, Buffer([], memory.nbytes // array.itemsize)
 
 
 def _filled(home: Buffer, buffer: Any) -> Buffer:
     """`buffer` is a number of slots, or their values."""
     if buffer is None:
         return home
-    if is_array(buffer) or isinstance(buffer, Sequence):
-        values = to_numpy(buffer) if is_array(buffer) else buffer
+    if arrays.is_array(buffer) or isinstance(buffer, Sequence):
+        values = arrays.to_numpy(buffer) if arrays.is_array(buffer) else buffer
+        values = np.frombuffer(values, np.uint8) if isinstance(values, bytes) else values
         if isinstance(values, np.ndarray) and values.ndim != 1:
             raise LayoutError(
                 f"buffer has shape {values.shape}, but memory is flat. Pass its values in "
                 "address order, as from .ravel(order='K')."
             )
-        home.size, home.values = len(values), values
-    elif (size := read_int(buffer, "buffer")) < 0:
+        return replace(home, size=len(values), values=values)
+    if (size := read_int(buffer, "buffer")) < 0:
         raise LayoutError(f"buffer={size} is negative. Give the number of slots, or their values.")
-    else:
-        home.size = size
-    return home
+    return replace(home, size=size)
 
 
-def _is_list(value: Any, entry_test: Any = None) -> bool:
+def _is_list(value: Any, entry_test: Callable[[Any], bool] | None = None) -> bool:
     return isinstance(value, list | tuple) and (not entry_test or any(map(entry_test, value)))
 
 
-def _holds_several_names(entry: Any) -> bool:
-    return not isinstance(entry, str) or len(_words(entry)) > 1
+def _is_drawable(entry: Any) -> bool:
+    return isinstance(entry, Addressing) or arrays.is_array(entry)
+
+
+def _is_no_axis(entry: Any) -> bool:
+    return isinstance(entry, bool) or not isinstance(entry, Integral)
+
+
+def _names_several(given: Any, things: Sequence[Any]) -> bool:
+    """Whether a list has an entry for each thing, as ["i j", "j i"] may, or one for each axis."""
+    if not _is_list(given) or _is_list(given, lambda entry: not isinstance(entry, str)):
+        return _is_list(given)
+    ranks = [len(getattr(thing, "shape", ())) for thing in things]
+    if all(rank == len(given) for rank in ranks):
+        return [len(_words(entry)) for entry in given] == ranks
+    return len(given) == len(things) > 1
 
 
 def _each(value: Any, count: int, what: str, is_per_thing: bool) -> list[Any]:
@@ -99,21 +139,23 @@ def _each(value: Any, count: int, what: str, is_per_thing: bool) -> list[Any]:
     return list(value)
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\s,;]+", text)
+_words = partial(re.findall, r"[^\s,;]+")
 
 
-def _label(text: Any) -> str:
-    text = printable(str(text))
+def _label(given: Any) -> str:
+    text = str(given)
     return text if len(text) <= MAX_LABEL else text[: MAX_LABEL - 1] + "…"
 
 
 def _axis_names(given: Any, rank: int) -> list[str]:
-    if given is None:
-        return []
-    names = _words(given.strip("()[] ")) if isinstance(given, str) else np.ravel(given).tolist()
-    if isinstance(given, str) and len(names) == 1 and len(names[0]) == rank:
-        names = list(names[0])  # "NCHW"
+    if isinstance(given, str):
+        text = given.strip("()[] ")
+        splits = [_words(text)]
+        splits += [re.split(r"\s*,\s*", text)] if "," in text else []  # "batch size, features"
+        splits += [list(text)] if text.isalnum() else []  # "NCHW"
+        names = next((split for split in splits if len(split) == rank), splits[0])
+    else:
+        names = np.ravel(given).tolist()
     if len(names) != rank:
         raise LayoutError(f"axis_names={quoted(given)} must have {rank} names, one for each axis.")
     return [_label(name) for name in names]

@@ -1,25 +1,35 @@
-"""One sequential, colour-blind-safe scale: viridis, by van der Walt and Smith (CC0)."""
+"""Colour-blind-safe scales: viridis and plasma, by van der Walt and Smith (CC0), and grey."""
 
 from functools import cache
 
-LEVELS = 256
-_STOPS = [
-    (68, 1, 84), (71, 45, 123), (59, 82, 139), (44, 114, 142), (33, 145, 140),
-    (40, 174, 128), (94, 201, 98), (173, 220, 48), (253, 231, 37),
-]  # fmt: skip
+LEVELS = 253  # A palette has 256 entries, and keeps three to mark missing and stray pixels.
+_STOPS = {
+    "address": "440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725",
+    "origin": "0d0887 4c02a1 7e03a8 aa2395 cc4778 e66c5c f89540 fdc527 f0f921",
+    "grey": "000000 ffffff",
+}
+_STOPS["value"] = _STOPS["address"]  # as imshow draws it
+UNPLACED = "#c9cdd2", "#000"  # the fill and ink of an element that has no origin
+
+# Ink for white paper. Still pictures in a notebook are transparent and cannot know the theme,
+# so they take tones that read on both white and black.
+PAPER = "#ffffff"
+ON_PAPER = {"ink": "#1b1f24", "muted": "#59636e", "alert": "#c2261b", "accent": "#0b5cad"}
+ON_EITHER = {"ink": "#747a81", "muted": "#747a81", "alert": "#df3d32", "accent": "#2779d8"}
 
 
 @cache
-def level(step: int) -> tuple[str, str]:
+def level(scale: str, step: int) -> tuple[str, str]:
     """The fill at one of the levels, and black or white, whichever reads better on it."""
-    position = step / (LEVELS - 1) * (len(_STOPS) - 1)
-    below = min(int(position), len(_STOPS) - 2)
-    rgb = [round(a + (b - a) * (position - below)) for a, b in zip(*_STOPS[below : below + 2])]
+    stops = [bytes.fromhex(stop) for stop in _STOPS[scale].split()]
+    position = step / (LEVELS - 1) * (len(stops) - 1)
+    below = min(int(position), len(stops) - 2)
+    rgb = [round(a + (b - a) * (position - below)) for a, b in zip(*stops[below : below + 2])]
     red, green, blue = (((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in rgb)
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
     return "#" + bytes(rgb).hex(), "#000" if luminance > 0.179 else "#fff"
 
 
-def colour(address: int, scale: range) -> tuple[str, str]:
-    """The fill and the ink for an address."""
-    return level((address - scale.start) * (LEVELS - 1) // max(scale.stop - 1 - scale.start, 1))
+def colour(scale: str, number: int, count: int) -> tuple[str, str]:
+    """The fill and the ink for one of `count` numbers, from 0."""
+    return level(scale, number * (LEVELS - 1) // max(count - 1, 1))

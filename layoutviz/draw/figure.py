@@ -1,14 +1,24 @@
-"""A matplotlib figure that shows itself in a notebook without pyplot."""
+"""A matplotlib figure that shows itself in a notebook, in either theme, without pyplot."""
 
+from contextlib import AbstractContextManager
 from io import BytesIO
 from typing import Any
 
 import matplotlib.figure
+from PIL import Image
 
 from . import page
+from .colour import ON_EITHER
+
+_INKED: Any = ["text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"]
 
 
-class Figure(matplotlib.figure.Figure):
+def either_theme() -> AbstractContextManager[None]:
+    """Axes that are made in this context read on both white and black."""
+    return matplotlib.rc_context(dict.fromkeys(_INKED, ON_EITHER["ink"]))
+
+
+class Figure(page.Displayed, matplotlib.figure.Figure):
     def savefig(self, fname: Any, **options: Any) -> None:
         """Compressing a PNG takes most of the time, and lighter compression suits flat colours."""
         if options.get("format", str(fname).rpartition(".")[2]) == "png":
@@ -16,17 +26,13 @@ class Figure(matplotlib.figure.Figure):
         super().savefig(fname, **options)
 
     def _repr_png_(self) -> bytes:
-        return png(self)
+        """Transparent, at twice the size for sharp screens, and in 256 colours to stay small."""
+        raw, packed = BytesIO(), BytesIO()
+        self.savefig(raw, format="tiff", dpi=2 * self.dpi, transparent=True)
+        Image.open(raw).quantize(256, Image.Quantize.FASTOCTREE).save(packed, "png")
+        return packed.getvalue()
 
-    def _html(self) -> str:
-        return figure_html(self)
-
-
-def png(figure: matplotlib.figure.Figure) -> bytes:
-    data = BytesIO()
-    figure.savefig(data, format="png", metadata={"Software": None})
-    return data.getvalue()
-
-
-def figure_html(figure: matplotlib.figure.Figure) -> str:
-    return page.image(png(figure), "png", str(figure.get_label() or "A plot"))
+    def _blocks(self) -> list[page.Displayed]:
+        return [
+            page.Png(self._repr_png_(), str(self.get_label() or "A plot"), int(self.bbox.width))
+        ]

@@ -11,36 +11,38 @@ from matplotlib.ticker import MaxNLocator
 
 from ..core.strides import packed
 from .colour import LEVELS, level
-from .grid import heading
-from .subject import Buffer, View
+from .description import Buffer, Reading
+from .image import spread
+from .primitives import printable
+from .scene import heading
 
 MAX_PIXELS = 400
 MAX_SAMPLES = 20_000
 
 
-def draw_grid(ax: Axes, view: View, buffer: Buffer) -> None:
+def draw_grid(ax: Axes, reading: Reading, buffer: Buffer) -> None:
     """The last axis across, and all the others down, as NumPy prints them."""
-    shape = view.tiled.shape
+    shape = reading.shape
     rows, columns = prod(shape[:-1]), shape[-1]
-    down = _addresses(view, [row * columns for row in _spread(rows)])
-    across = _addresses(view, _spread(columns)) - view.tiled.layout.offset
-    first = 0 if view.lower_bounds is None else 1
-    names = list(view.axis_names) or [f"axis {axis + first}" for axis in range(len(shape))]
+    down = _addresses(reading, [row * columns for row in spread(rows, MAX_PIXELS)])
+    across = _addresses(reading, spread(columns, MAX_PIXELS)) - reading.layout._start
+    first = 0 if reading.lower_bounds is None else 1
+    names = [printable(reading.axis_name(axis)) for axis in range(len(shape))]
     extent = (first - 0.5, first + columns - 0.5, first + rows - 0.5, first - 0.5)
-    _image(ax, view, buffer, np.add.outer(down, across), extent, "upper")
+    _image(ax, reading, buffer, np.add.outer(down, across), extent, "upper")
     ax.set_xlabel(names[-1], parse_math=False)
     ax.set_ylabel(", then ".join(names[:-1]), parse_math=False)
 
 
-def draw_map(ax: Axes, view: View, buffer: Buffer) -> None:
+def draw_map(ax: Axes, reading: Reading, buffer: Buffer) -> None:
     """Each element's place in the order of the loop, against its address."""
-    size, span = prod(view.tiled.shape), buffer.extent
+    size, span = prod(reading.shape), buffer.extent
     slots = span.stop - span.start
     positions: Sequence[int] = range(size)
     if size > MAX_SAMPLES:  # Evenly spaced samples would fall in step with the strides.
         generator = random.Random(0)
         positions = [generator.randrange(size) for _ in range(MAX_SAMPLES)]
-    addresses = _addresses(view, positions, view.loop_order)
+    addresses = _addresses(reading, positions, reading.loop_order)
     image = np.full([max(1, min(n, MAX_PIXELS // 2)) for n in (slots, size)], np.nan)
     if size:
         height, width = image.shape
@@ -48,43 +50,38 @@ def draw_map(ax: Axes, view: View, buffer: Buffer) -> None:
         xs = [position * width // size for position in positions]
         image[ys.clip(0, height - 1), xs] = addresses
     extent = (-0.5, max(size, 1) - 0.5, span.start - 0.5, span.start + max(slots, 1) - 0.5)
-    _image(ax, view, buffer, image, extent, "lower")
-    order = "row-major order" if view.loop_order is None else f"loop order {view.loop_order}"
+    _image(ax, reading, buffer, image, extent, "lower")
+    order = "row-major order" if reading.loop_order is None else f"loop order {reading.loop_order}"
     ax.set_xlabel(f"logical position, in {order}, from 0")
     ax.set_ylabel("memory address")
 
 
-def _spread(count: int) -> list[int]:
-    taken = min(count, MAX_PIXELS)
-    return [n * (count - 1) // max(taken - 1, 1) for n in range(taken)]
-
-
 def _addresses(
-    view: View, positions: Sequence[int], loop_order: Sequence[int] | None = None
+    reading: Reading, positions: Sequence[int], loop_order: Sequence[int] | None = None
 ) -> np.ndarray:
-    tiled = view.tiled
-    weights = packed(tiled.shape, reversed(loop_order or range(len(tiled.shape))))
+    shape = reading.shape
+    weights = packed(shape, reversed(loop_order or range(len(shape))))
     at = np.array(positions, object)  # Python's ints do not overflow.
-    total = np.full(len(at), tiled.layout.offset, object)
-    for (axis, unit), n, stride in zip(tiled.digits, tiled.layout.shape, tiled.layout.strides):
-        total += at // weights[axis] % tiled.shape[axis] // unit % n * stride
+    total = np.full(len(at), reading.layout._start, object)
+    for axis, unit, n, stride in reading.layout._digits:
+        total += at // weights[axis] % shape[axis] // unit % n * stride
     return total.astype(float)
 
 
 def _image(
     ax: Axes,
-    view: View,
+    reading: Reading,
     buffer: Buffer,
     image: np.ndarray,
     extent: tuple[float, float, float, float],
     origin: str,
 ) -> None:
-    colours = ListedColormap([level(step)[0] for step in range(LEVELS)])
+    colours = ListedColormap([level("address", step)[0] for step in range(LEVELS)])
     drawn = ax.imshow(
         image,
         cmap=colours.with_extremes(under="#c2261b", over="#c2261b"),
         vmin=0,
-        vmax=float(max(buffer.scale.stop - 1, 1)),
+        vmax=float(max(buffer.slots - 1, 1)),
         extent=extent,
         origin="upper" if origin == "upper" else "lower",
         aspect="auto",
@@ -93,5 +90,7 @@ def _image(
     ax.figure.colorbar(drawn, ax=ax, label="address, in elements from 0")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-    title = "\n".join(filter(None, [view.title, ", ".join(heading(view))]))
+    title = "\n".join(
+        filter(None, [printable(reading.title), printable(", ".join(heading(reading)))])
+    )
     ax.set_title(title, fontsize=10, parse_math=False)

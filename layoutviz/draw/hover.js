@@ -1,78 +1,105 @@
-// Swaps each picture's <img> for its SVG, and links the cells that share a data-key.
-// Python has worked out every key and sum: there is no layout arithmetic here.
-const ink = "var(--jp-content-font-color1,var(--color-foreground-primary,#1b1f24))";
-const paper = "var(--jp-layout-color0,var(--color-background-primary,#fff))";
-const tones = { ink, muted: `color-mix(in srgb,${ink} 72%,${paper})`,
-  alert: `color-mix(in srgb,#f5362a 75%,${ink})`, accent: `color-mix(in srgb,#1f85f5 70%,${ink})` };
-const css = `.lv-picture .paper{fill:${paper}}
-  .lv-scroll{overflow-x:auto}
-  .lv-picture svg{display:block;max-width:100%;height:auto}
-  .lv-picture polyline{pointer-events:none}
-  .lv-picture [data-key]{cursor:default;outline:none}
-  .lv-picture .lit rect{stroke:#ff5a1f;stroke-width:4;stroke-dasharray:none}
-  .lv-readout{font:12px/16px monospace;min-height:32px;padding:0 12px;color:${ink}}
-  .lv-readout span{display:inline-block;margin-right:2em}` +
-  Object.entries(tones).map(([name, value]) =>
-    `.lv-picture text.${name}{fill:${value}}:where(.lv-picture :not(text)).${name}{stroke:${value}}`
-  ).join("");
-const MIN_ZOOM = 0.7;
-const prompt = "Hover over a cell, or Tab in and use the arrow keys.";
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
+// Brings every picture on the page alive: it takes the page's theme and width, and links the cells
+// that share a data-key. Python has worked out every key and sum: there is no layout arithmetic here.
+(() => {
+  if (window.layoutvizIsWatching) return;
+  window.layoutvizIsWatching = true;
+  const ink = "var(--jp-content-font-color1,var(--color-foreground-primary,#1b1f24))";
+  const tones = { ink, muted: `color-mix(in srgb,${ink} 72%,transparent)`,
+    alert: `color-mix(in srgb,#f5362a 75%,${ink})`, accent: `color-mix(in srgb,#1f85f5 70%,${ink})` };
+  const css = `.lv-scroll{overflow-x:auto}
+    .jp-RenderedSVG.lv-picture{width:100%}
+    .lv-picture svg{display:block;max-width:100%;height:auto}
+    .lv-picture polyline{pointer-events:none}
+    .lv-picture [data-key]{cursor:default;outline:none}
+    .lv-picture .lit rect{stroke:${ink};stroke-width:3;stroke-dasharray:none}
+    .lv-readout{font:12px/16px monospace;min-height:16px;padding:0 6px;color:${ink}}
+    .lv-readout span{display:inline-block;margin-right:2em}
+    .lv-hidden{display:none!important}` +
+    Object.entries(tones).map(([name, value]) =>
+      `.lv-picture text.${name}{fill:${value}}:where(.lv-picture :not(text)).${name}{stroke:${value}}`
+    ).join("");
+  const MIN_ZOOM = 0.6, COMFORTABLE_ZOOM = 0.8;
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const widthOf = (svg) => svg.viewBox.baseVal.width;
 
-function link(svg, readout) {
-  const cells = [...svg.querySelectorAll("[data-key]")];
-  const light = (cell) => {
-    const key = cell?.dataset.key;
-    const lit = cell ? [cell, ...cells.filter((c) => key && c !== cell && c.dataset.key === key)] : [];
-    cells.forEach((c) => c.classList.toggle("lit", lit.includes(c)));
-    const tips = lit.map((c) => c.getAttribute("aria-label"));
-    const sums = tips.filter((tip) => !tip.startsWith("slot"));
-    const shown = cell ? (sums.length ? sums : tips) : [prompt];
-    if (shown.length > 4) shown.splice(3, Infinity, `and ${shown.length - 3} more`);
-    readout.replaceChildren(...shown.map((textContent) =>
-      Object.assign(document.createElement("span"), { textContent })));
-    readout.style.opacity = cell ? 1 : 0.7;
-  };
-  const step = (event) => {
-    const here = event.target.getBoundingClientRect();
-    const aligned = (c) => Math.abs(c.getBoundingClientRect().x - here.x) < here.width / 2;
-    const among = /Up|Down/.test(event.key) ? cells.filter(aligned) : cells;
-    const next = among[among.indexOf(event.target) + (/Left|Up/.test(event.key) ? -1 : 1)];
-    event.preventDefault();
-    event.stopPropagation();
-    next?.focus();
-  };
-  cells.forEach((cell, n) => {
-    cell.setAttribute("tabindex", n ? -1 : 0);
-    cell.addEventListener("focus", () => light(cell));
-    cell.addEventListener("blur", () => light(null));
-  });
-  svg.addEventListener("pointerover", (event) => light(event.target.closest("[data-key]")));
-  svg.addEventListener("mouseleave", () => light(null));
-  svg.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && step(event));
-  light(null);
-}
-
-function frameFor(picture) {
-  const parts = ["lv-scroll", "lv-readout"].map((className) =>
-    Object.assign(document.createElement("div"), { className }));
-  picture.replaceWith(...parts);
-  return parts;
-}
-
-function upgrade(root) {
-  if (!document.querySelector("style[data-lv]")) {
-    const style = Object.assign(document.createElement("style"), { textContent: css });
-    style.dataset.lv = "";
-    document.head.append(style);
+  function link(frame, readout) {
+    const cells = () => [...frame.querySelectorAll("[data-key]")];
+    const light = (cell) => {
+      const key = cell?.dataset.key, all = cells();
+      const lit = cell ? [cell, ...all.filter((c) => key && c !== cell && c.dataset.key === key)] : [];
+      all.forEach((c) => c.classList.toggle("lit", lit.includes(c)));
+      const tips = lit.map((c) => c.getAttribute("aria-label"));
+      const sums = tips.filter((tip) => !tip.startsWith("slot"));
+      const shown = sums.length ? sums : tips;
+      if (shown.length > 4) shown.splice(3, Infinity, `and ${shown.length - 3} more`);
+      readout.replaceChildren(...shown.map((textContent) => make("span", { textContent })));
+    };
+    const step = (event) => {
+      const here = event.target.getBoundingClientRect();
+      const aligned = (c) => Math.abs(c.getBoundingClientRect().x - here.x) < here.width / 2;
+      const among = /Up|Down/.test(event.key) ? cells().filter(aligned) : cells();
+      const next = among[among.indexOf(event.target) + (/Left|Up/.test(event.key) ? -1 : 1)];
+      event.preventDefault();
+      event.stopPropagation();
+      if (next && !next.hasAttribute("tabindex")) next.setAttribute("tabindex", -1);
+      next?.focus();
+    };
+    for (const type of ["focusin", "pointerover"])
+      frame.addEventListener(type, (event) => light(event.target.closest("[data-key]")));
+    for (const type of ["focusout", "mouseleave"]) frame.addEventListener(type, () => light(null));
+    frame.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && step(event));
   }
-  for (const still of root.querySelectorAll(".lv-picture > :is(img,svg)")) {
-    const [frame, readout] = frameFor(still);
-    if (still.src) frame.innerHTML = new TextDecoder().decode(bytesOf(still.src.split(",")[1]));
-    else frame.append(still);
-    const svg = frame.firstChild;
-    // On a narrow screen, scroll sideways once the labels would shrink too far to read.
-    svg.style.minWidth = `${MIN_ZOOM * svg.viewBox.baseVal.width}px`;
-    link(svg, readout);
+
+  // The SVG inside an <img>, if it is ours. An image may come from a notebook that is not trusted,
+  // so it may hold only what svg.py writes.
+  function inside(img) {
+    const [, base64, data] = img.src.match(/^[^,]*?(;base64)?,(.*)/s);
+    const bytes = base64 && Uint8Array.from(atob(data), (c) => c.charCodeAt(0));
+    const text = bytes ? new TextDecoder().decode(bytes) : decodeURIComponent(data);
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    const isInert = ({ name, value }) => name === "href" ? value.startsWith("data:image/png") : !/^(on|style)|:/i.test(name);
+    const isPlain = (el) => el instanceof SVGElement && [...el.attributes].every(isInert)
+      && /^(svg|defs|desc|g|rect|text|polyline|image)$/.test(el.localName);
+    return svg.matches("svg.lv") && [svg, ...svg.querySelectorAll("*")].every(isPlain) ? svg : null;
   }
-}
+
+  function upgrade(still) {
+    still.dataset.seen = "";
+    const wide = still.src ? inside(still) : still;
+    if (!wide) return;
+    const narrow = wide.querySelector("defs svg");
+    const [frame, readout] = ["lv-scroll", "lv-readout"].map((className) => make("div", { className }));
+    narrow?.parentNode.remove();
+    still.parentNode.classList.add("lv-picture");
+    still.replaceWith(frame, readout);
+    for (const svg of narrow ? [wide, narrow] : [wide]) {
+      svg.style.minWidth = `${MIN_ZOOM * widthOf(svg)}px`;  // Below this, it scrolls sideways.
+      svg.querySelector("[data-key]")?.setAttribute("tabindex", 0);
+    }
+    frame.append(wide);
+    if (narrow) new ResizeObserver(([{ contentRect: { width } }]) => {
+      const fitting = width && width < COMFORTABLE_ZOOM * widthOf(wide) ? narrow : wide;
+      if (frame.firstChild !== fitting) requestAnimationFrame(() => frame.replaceChildren(fitting));
+    }).observe(frame);
+    link(frame, readout);
+  }
+
+  // An explorer's outputs are its widget, a still copy, and a note. Show the widget if it is alive.
+  function chooseLiveOrStill(note) {
+    const outputs = [note.closest(".jp-OutputArea-child")];
+    while (outputs[0] && outputs.length < Number(note.dataset.outputs)) outputs.unshift(outputs[0].previousElementSibling);
+    const [widget, ...still] = outputs, isLive = Boolean(widget?.querySelector(".lv-explorer"));
+    widget?.classList.toggle("lv-hidden", !isLive);
+    still.forEach((output) => output.classList.toggle("lv-hidden", isLive));
+  }
+
+  function refresh() {
+    const images = ':is(.lv-picture,.jp-RenderedSVG) > img[src^="data:image/svg"]:not([data-seen])';
+    document.querySelectorAll(`.lv-picture > svg, ${images}`).forEach(upgrade);
+    document.querySelectorAll(".lv-still").forEach(chooseLiveOrStill);
+  }
+
+  document.head.append(make("style", { textContent: css }));
+  new MutationObserver(refresh).observe(document.documentElement, { childList: true, subtree: true });
+  refresh();
+})();

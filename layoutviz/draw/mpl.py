@@ -23,10 +23,13 @@ from matplotlib.transforms import Affine2D
 
 from ..core.errors import LayoutError
 from ..core.reading import read_choice
-from . import heatmap, scene
-from .figure import Figure
-from .options import gather
-from .shapes import ADVANCE, CELL_FONT, CELL_HEIGHT, PAPER, TONES, Drawing, Label
+from . import heatmap
+from .arguments import describe_things
+from .cells import is_whole
+from .colour import ON_EITHER, ON_PAPER
+from .figure import Figure, either_theme
+from .primitives import ADVANCE, CELL_FONT, CELL_HEIGHT, Drawing, Label, Line
+from .scene import Scene, lay_out, sections_of
 
 
 def plot(
@@ -39,6 +42,8 @@ def plot(
     fortran: bool | Sequence[bool] = False,
     buffer: Any = None,
     path: Any = None,
+    colour: str | None = None,
+    hops: bool | None = None,
 ) -> matplotlib.figure.Figure:
     """Draw a layout, array or tensor with matplotlib. The keywords are those of `show`.
 
@@ -52,24 +57,37 @@ def plot(
         raise LayoutError(
             f"ax is a {type(ax).__name__}. Pass one matplotlib Axes, or leave it out."
         )
-    [home] = gather([thing], titles, axis_names, fortran, buffer, path)
-    [view] = home.views
-    if kind == "grid" and view.is_whole:
-        drawing, alt = scene.build([home])
+    buffers = describe_things([thing], titles, axis_names, fortran, buffer, path, colour, hops)
+    [section, *others] = sections_of(buffers)
+    [reading, *alongside] = section.buffer.readings
+    if others or alongside:
+        raise LayoutError("plot draws one layout or array. For several, use show(...).save(path).")
+    if kind == "grid" and (section.samples or is_whole(reading.shape)):
         if ax is None:
-            figure = Figure((drawing.width / 100, drawing.height / 100), dpi=100)
-            figure.set_label(alt)
-            ax = figure.add_axes((0, 0, 1, 1))
-        _draw(ax, drawing)
+            return figure_of(lay_out([section]), on_paper=False)
+        _draw(ax, lay_out([section]).drawing, ON_PAPER)
     else:
-        ax = ax or Figure((6.4, 4.4), dpi=100, layout="constrained").add_subplot()
-        (heatmap.draw_grid if kind == "grid" else heatmap.draw_map)(ax, view, home)
+        with either_theme():
+            ax = ax or Figure((6.4, 4.4), dpi=100, layout="constrained").add_subplot()
+            (heatmap.draw_grid if kind == "grid" else heatmap.draw_map)(ax, reading, section.buffer)
     return ax.figure.figure  # The second step leaves a subfigure for its figure.
 
 
-def _draw(ax: Axes, drawing: Drawing) -> None:
-    corners, fills, dashed, solid, text = [], [], [], [], _Text()
+def figure_of(scene: Scene, on_paper: bool) -> Figure:
+    figure = Figure((scene.drawing.width / 100, scene.drawing.height / 100), dpi=100)
+    figure.set_label(scene.alt)
+    _draw(figure.add_axes((0, 0, 1, 1)), scene.drawing, ON_PAPER if on_paper else ON_EITHER)
+    return figure
+
+
+def _draw(ax: Axes, drawing: Drawing, tones: dict[str, str]) -> None:
+    corners, fills, dashed, solid, text = [], [], [], [], _Text(tones)
     for dx, dy, part in drawing.walk():
+        if part.raster:
+            pixels, palette = part.raster
+            extent = dx, dx + part.width, dy + part.height, dy
+            rgb = pixels if palette is None else palette[pixels]
+            ax.imshow(rgb, extent=extent, interpolation="nearest", origin="upper")
         for box in part.boxes:
             left, top = dx + box.x + 1, dy + box.y + 1
             right, bottom = left + box.width - 2, top + CELL_HEIGHT - 2
@@ -78,21 +96,25 @@ def _draw(ax: Axes, drawing: Drawing) -> None:
                 corners.append(ring)
                 fills.append(box.fill)
             else:
-                dashed.append((ring + ring[:1], box.ink))
+                dashed.append(Line(ring + ring[:1], box.ink))
             middle = box.x + box.width / 2, box.y + CELL_HEIGHT / 2
             text.add(Label(*middle, box.text, CELL_FONT, box.ink), dx, dy)
         for label in part.labels:
             text.add(label, dx, dy)
-        solid += [([(x + dx, y + dy) for x, y in line.points], line.tone) for line in part.lines]
+        for line in part.lines:
+            solid.append(line._replace(points=[(x + dx, y + dy) for x, y in line.points]))
     cells = np.array(corners, float).reshape(-1, 4, 2)
     ax.add_collection(PolyCollection(cells, facecolors=fills, linewidths=0), autolim=False)  # type: ignore[arg-type]
     for lines, style in ((dashed, "--"), (solid, "-")):
-        tones = [TONES.get(tone, tone) for _, tone in lines]
-        points = [points for points, _ in lines]
-        strokes = LineCollection(points, colors=tones, linewidths=0.7, linestyles=style)
+        strokes = LineCollection(
+            [line.points for line in lines],
+            colors=[tones.get(line.tone, line.tone) for line in lines],
+            linewidths=[0.7 * line.weight for line in lines] or None,
+            linestyles=style,
+        )
         ax.add_collection(strokes, autolim=False)
     ax.add_artist(text)
-    ax.set(xlim=(0, drawing.width), ylim=(drawing.height, 0), aspect="equal", facecolor=PAPER)
+    ax.set(xlim=(0, drawing.width), ylim=(drawing.height, 0), aspect="equal")
     ax.set_axis_off()
 
 
@@ -101,15 +123,16 @@ class _Text(Artist):
 
     zorder = 3
 
-    def __init__(self) -> None:
+    def __init__(self, tones: dict[str, str]) -> None:
         super().__init__()
+        self.tones = tones
         self.places: dict[tuple[str, Any], list[tuple[float, float]]] = defaultdict(list)
 
     def add(self, label: Label, dx: int, dy: int) -> None:
         step = label.size * ADVANCE
         shift = {"start": 0, "middle": 0.5, "end": 1}[label.anchor] * step * len(label.text)
         x, y = dx + label.x - shift, dy + label.y + label.size * 0.36
-        style = label.size, label.bold, label.tone
+        style = label.size, label.bold, self.tones.get(label.tone, label.tone)
         for character in label.text:
             self.places[character, style].append((x, y))
             x += step
@@ -117,7 +140,7 @@ class _Text(Artist):
     def _stamps(self) -> Iterator[tuple[Path, Path, Any]]:
         for (character, (size, bold, tone)), places in self.places.items():
             if not character.isspace():
-                yield _glyph(character, size, bold), Path(places), to_rgba(TONES.get(tone, tone))
+                yield _glyph(character, size, bold), Path(places), to_rgba(tone)
 
     def draw(self, renderer: RendererBase) -> None:
         to_pixels = self.get_transform()

@@ -1,14 +1,101 @@
-"""HTML that shows a picture anywhere, and comes alive where scripts run.
+"""How text and pictures reach a web page or a notebook.
 
-An untrusted notebook strips <svg>, <style> and <script>, and keeps <img> and <details>. So a
-picture travels as an image, and hover.js swaps it for the same SVG inline.
+A page gets HTML. A notebook gets text and pictures as separate outputs, since JupyterLab's export
+strips images from HTML, and prefers an output's HTML to its image.
 """
 
+import os
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from html import escape, unescape
 from importlib.resources import files
+from typing import Any, NamedTuple
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+class Output(NamedTuple):
+    """One output of a notebook's cell."""
+
+    data: dict[str, Any]
+    metadata: dict[str, Any] | None = None
+
+
+class Displayed:
+    """Something that shows itself. It lists its blocks, or gives its own HTML and outputs."""
+
+    def _blocks(self) -> Sequence["Displayed"]:
+        raise NotImplementedError
+
+    def _html(self) -> str:
+        return "".join(block._html() for block in self._blocks())
+
+    def _outputs(self) -> list[Output]:
+        return [output for block in self._blocks() for output in block._outputs()]
+
+    def _repr_html_(self) -> str:
+        return standalone(self._html())
+
+    def _ipython_display_(self) -> None:
+        from IPython.core.getipython import get_ipython
+        from IPython.display import display
+
+        shell = get_ipython()
+        if not hasattr(shell, "kernel"):
+            print(repr(self))
+        elif is_static():
+            display({"text/html": self._html(), "text/plain": repr(self)}, raw=True)
+        else:
+            outputs = self._outputs()
+            for data, metadata in outputs + _script_if_needed(shell, outputs):
+                display(data, metadata=metadata, raw=True)
+
+
+class Text(Displayed):
+    """HTML that holds no picture, and the same as plain text."""
+
+    def __init__(self, html: str, plain: str = "") -> None:
+        self.html, self.plain = html, plain
+
+    def _html(self) -> str:
+        return self.html
+
+    def _outputs(self) -> list[Output]:
+        return [Output({"text/html": self.html, "text/plain": self.plain})]
+
+
+class Png(Displayed):
+    """An image, shown `width` pixels wide."""
+
+    def __init__(self, data: bytes, alt: str, width: int) -> None:
+        self.data, self.alt, self.width = data, alt, width
+
+    def _html(self) -> str:
+        return image(self.data, "png", self.alt, f"{self.width}px")
+
+    def _outputs(self) -> list[Output]:
+        data = {"image/png": b64encode(self.data).decode(), "text/plain": f"<Picture: {self.alt}>"}
+        return [Output(data, {"image/png": {"width": self.width, "alt": self.alt}})]
+
+
+def is_static() -> bool:
+    """Whether the docs build is running the notebook. Its pages load hover.js themselves."""
+    return bool(os.environ.get("LAYOUTVIZ_STATIC"))
+
+
+def _script_if_needed(shell: Any, outputs: list[Output]) -> list[Output]:
+    """A notebook stores hover.js once: in the first cell that needs it, however often that runs."""
+    if not any("image/svg+xml" in data or WIDGET in data for data, _ in outputs):
+        return []
+    request = getattr(shell, "parent_header", {})
+    cell, run = request.get("metadata", {}).get("cellId"), request.get("msg_id")
+    holder, its_run = vars(shell).get("_layoutviz_script", (cell, "not sent"))
+    if run == its_run or cell != holder or (cell is None and its_run != "not sent"):
+        return []
+    shell._layoutviz_script = cell, run
+    return [Output({"application/javascript": source("draw", "hover.js"), "text/plain": ""})]
 
 
 @cache
@@ -18,10 +105,10 @@ def source(package: str, name: str) -> str:
     return "\n".join(line for line in map(str.strip, lines) if line and not line.startswith("//"))
 
 
-def image(data: bytes, kind: str, alt: str) -> str:
+def image(data: bytes, kind: str, alt: str, width: str = "auto") -> str:
     return (
         f'<img src="data:image/{kind};base64,{b64encode(data).decode()}" alt="{escape(alt)}" '
-        'style="max-width:100%">'
+        f'style="max-width:100%;width:{width}">'
     )
 
 
@@ -30,8 +117,9 @@ def folded(summary: str, html: str) -> str:
 
 
 def preformatted(text: str) -> str:
-    style = "white-space:pre-wrap;word-break:normal;margin:0.4em 0;padding:0.3em 0.8em"
-    return f'<pre style="{style};border-left:3px solid #8a939d">{escape(text)}</pre>'
+    style = "white-space:pre-wrap;overflow-wrap:anywhere;word-break:normal;margin:0.4em 0"
+    border = "padding:0.3em 0.8em;border-left:3px solid #8a939d"
+    return f'<pre style="{style};{border}">{escape(text)}</pre>'
 
 
 def prose(text: str) -> str:
@@ -40,24 +128,20 @@ def prose(text: str) -> str:
     return "".join(f"<code>{piece}</code>" if n % 2 else piece for n, piece in enumerate(pieces))
 
 
-def for_notebook(html: str) -> str:
-    """The HTML with each SVG as an image, and then the script that brings them alive."""
+def standalone(html: str) -> str:
+    """The HTML with each SVG as an image, which needs no trust, and the script that links cells."""
     stills, count = re.subn(
-        r'(?s)<svg [^>]*?aria-label="(.*?)".*?</svg>',
+        r'(?s)<svg [^>]*?aria-label="(.*?)".*?</svg>(?=</div>)',
         lambda svg: image(svg[0].encode(), "svg+xml", unescape(svg[1])),
         html,
     )
-    return stills + script("upgrade(document)") if count else html
-
-
-def script(code: str) -> str:
-    """A script that can call the functions of hover.js."""
-    return f"<script>(()=>{{{source('draw', 'hover.js')}\n{code}}})()</script>"
+    return f"{stills}<script>{source('draw', 'hover.js')}</script>" if count else html
 
 
 def document(html: str, title: str) -> str:
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>{escape(title)}</title><body>{for_notebook(html)}</body></html>"
+        f'<title>{escape(title)}</title><body style="font-family:sans-serif">{standalone(html)}'
+        "</body></html>"
     )

@@ -1,45 +1,63 @@
 """`show`, and the picture that it returns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import LayoutError
-from . import page, scene, svg
-from .options import gather
-from .subject import Buffer
+from . import page, svg
+from .arguments import describe_things, locate
+from .description import Buffer
+from .scene import NARROW, Scene, lay_out, sections_of
+
+MAX_NARROWED = 128  # A picture of more cells than this is not laid out again for phones.
 
 
-class Picture:
+class Picture(page.Displayed):
     """A drawing that displays itself in a notebook. `show` makes one."""
 
     def __init__(self, _buffers: Sequence[Buffer]) -> None:
-        self._scene = scene.build(_buffers)
+        self._sections = sections_of(_buffers)
+        self._scene = lay_out(self._sections)
 
     def to_svg(self) -> str:
         """The picture as SVG text."""
-        return svg.to_svg(self._scene)
+        return svg.to_svg(self._scene, on_paper=True)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a still ``.svg``, or an ``.html`` page whose cells are linked on hover."""
+        """Write an ``.svg``, ``.png`` or ``.pdf``, or an ``.html`` page with linked cells."""
         path = Path(path)
-        if path.suffix.lower() == ".svg":
-            text = self.to_svg()
-        elif path.suffix.lower() in (".html", ".htm"):
-            text = page.document(self._html(), self._scene.alt)
+        kind = path.suffix.lower()
+        if kind not in (".svg", ".png", ".pdf", ".html", ".htm"):
+            raise LayoutError(f"Cannot save {path.name!r}: use .svg, .png, .pdf or .html.")
+        if not path.parent.is_dir():
+            raise LayoutError(f"Cannot save {str(path)!r}: there is no such folder. Make it first.")
+        if kind in (".png", ".pdf"):
+            from .mpl import figure_of
+
+            figure_of(self._scene, on_paper=True).savefig(path, format=kind[1:], dpi=200)
         else:
-            raise LayoutError(
-                f"Cannot save {path.name!r}: use .svg or .html. "
-                "For PNG or PDF, use plot(...).savefig(path)."
-            )
-        path.write_text(text, encoding="utf-8")
+            text = self.to_svg() if kind == ".svg" else page.document(self._html(), self._scene.alt)
+            path.write_text(text, encoding="utf-8")
+
+    def _narrow(self) -> Scene | None:
+        cells = sum(len(drawn) for section in self._sections for drawn in section.cells.values())
+        is_needed = self._scene.drawing.width > 1.1 * NARROW and cells <= MAX_NARROWED
+        return lay_out(self._sections, NARROW) if is_needed else None
 
     def _html(self) -> str:
-        return f'<div class="lv-picture">{self.to_svg()}</div>'
+        return f'<div class="lv-picture">{svg.to_svg(self._scene, False, self._narrow())}</div>'
 
-    def _repr_html_(self) -> str:
-        return page.for_notebook(self._html())
+    def _outputs(self) -> list[page.Output]:
+        """The PNG serves where SVG is not trusted. A photograph needs only that."""
+        from .mpl import figure_of
+
+        [output] = figure_of(self._scene, on_paper=False)._outputs()
+        if not any(part.raster for _, _, part in self._scene.drawing.walk()):
+            output.data["image/svg+xml"] = svg.to_svg(self._scene, False, self._narrow())
+        return [output]
 
     def __repr__(self) -> str:
         return f"<Picture: {self._scene.alt}>"
@@ -52,11 +70,14 @@ def show(
     fortran: bool | Sequence[bool] = False,
     buffer: Any = None,
     path: Any = None,
+    colour: str | None = None,
+    hops: bool | Sequence[bool] | None = None,
 ) -> Picture:
     """Draw up to 12 layouts, arrays or tensors: each one's grid, above the memory that it reads.
 
-    Layouts share one strip, and so do arrays that share memory. Long axes show only their ends.
-    Every keyword but `buffer` takes one value for all, or a list with one for each.
+    Layouts share one strip, and so do arrays that share memory. Anything that has over 400 values
+    is drawn as an image, and a large layout without values shows the ends of its axes.
+    Every keyword but `buffer` and `colour` takes one value for all, or a list with one for each.
 
     :param titles: The text above a grid.
     :param axis_names: As in ``"batch features"``, ``["N", "C"]`` or ``"NCHW"``.
@@ -64,15 +85,22 @@ def show(
     :param buffer: For layouts, the number of slots in the buffer, or their values.
     :param path: Show a loop's walk through memory. Give its axes from the outermost, counted
         from 0, or ``True`` for the usual order of the language.
+    :param colour: ``"address"``; ``"origin"``, an element's place in the first thing, which is the
+        default when the others rearrange it; or ``"value"``, an image at any size.
+    :param hops: Draw each stride as an arc on the strip. By default a lone thing has them.
+
+    >>> from layoutviz import Layout
+    >>> show(Layout((2, 3), (1, 2)), titles="column-major")
+    <Picture: column-major, shape (2, 3), strides (1, 2).>
     """
-    return Picture(gather(things, titles, axis_names, fortran, buffer, path))
+    return Picture(describe_things(things, titles, axis_names, fortran, buffer, path, colour, hops))
 
 
 def show_apart(things: Sequence[Any], titles: Sequence[str]) -> Picture:
     """The grids of things that each have a buffer of their own, without strips."""
     buffers = []
     for thing, title in zip(things, titles):
-        [home] = gather([thing], title, None, False, None, None)
-        home.has_strip, home.views[0].name = False, title.split(",")[0]
-        buffers.append(home)
+        _, reading, home = locate(thing)
+        reading = replace(reading, title=title, name=title.split(",")[0])
+        buffers.append(replace(home, readings=[reading], has_strip=False))
     return Picture(buffers)

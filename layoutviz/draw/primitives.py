@@ -1,4 +1,4 @@
-"""The few shapes that every picture is made of, in pixels, with y downwards."""
+"""What every scene is made of, in pixels, with y downwards."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-WIDTH = 760  # fits JupyterLab in a 1280-pixel window
+import numpy as np
+
 ADVANCE = 0.602  # the width of a monospaced character, in ems
 CELL_FONT, SMALL_FONT = 12, 10
 CELL_HEIGHT = 26
-PAPER = "#ffffff"
-TONES = {"ink": "#1b1f24", "muted": "#59636e", "alert": "#c2261b", "accent": "#0b5cad"}
+
+Point = tuple[float, float]
 
 
 class Box(NamedTuple):
@@ -22,7 +23,7 @@ class Box(NamedTuple):
     y: int
     width: int
     fill: str | None  # None leaves it open, with a dashed outline in `ink`
-    ink: str  # a colour, or one of TONES
+    ink: str  # a colour, or the name of a tone
     text: str
     key: str
     tip: str
@@ -41,19 +42,28 @@ class Label(NamedTuple):
 
 
 class Line(NamedTuple):
-    points: Sequence[tuple[float, float]]
+    points: Sequence[Point]
     tone: str = "muted"
+    weight: float = 1
+
+
+class Raster(NamedTuple):
+    """An image that fills its drawing: RGB bytes, or indices into a palette of them."""
+
+    pixels: np.ndarray
+    palette: np.ndarray | None = None
 
 
 @dataclass
 class Drawing:
-    """Shapes, and smaller drawings placed among them."""
+    """Primitives, and smaller drawings placed among them."""
 
     width: int = 0
     height: int = 0
     boxes: list[Box] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    raster: Raster | None = None
     parts: list[tuple[int, int, Drawing]] = field(default_factory=list)
 
     def place(self, part: Drawing, x: int, y: int) -> None:
@@ -68,6 +78,11 @@ class Drawing:
             yield from part.walk(x + dx, y + dy)
 
 
+def printable(text: str) -> str:
+    """Text without the control characters that XML cannot hold."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
 def text_width(characters: int, size: int) -> int:
     return int(characters * size * ADVANCE + 1)
 
@@ -75,7 +90,7 @@ def text_width(characters: int, size: int) -> int:
 def paragraph(text: str, width: int, size: int, tone: str, bold: bool = False) -> Drawing:
     """Text wrapped to a width."""
     drawing = Drawing()
-    for line in textwrap.wrap(text, int(width / (size * ADVANCE))):
+    for line in textwrap.wrap(printable(text), int(width / (size * ADVANCE))):
         drawing.labels.append(Label(0, drawing.height + 8, line, size, tone, "start", bold))
         drawing.width = max(drawing.width, text_width(len(line), size))
         drawing.height += size + 4
@@ -87,11 +102,11 @@ def stack(parts: Sequence[Drawing], gap: int = 0) -> Drawing:
     whole = Drawing()
     for part in parts:
         if part.height:
-            whole.place(part, 0, whole.height + gap * bool(whole.parts))
+            whole.place(part, 0, whole.height + gap if whole.parts else 0)
     return whole
 
 
-def flow(parts: Sequence[Drawing], gap: int, width: int = WIDTH) -> Drawing:
+def flow(parts: Sequence[Drawing], gap: int, width: int) -> Drawing:
     """Side by side, wrapping like words."""
     whole, x, y = Drawing(), 0, 0
     for part in parts:
@@ -120,3 +135,15 @@ def hatching(box: Box) -> list[Line]:
             [(right - d, bottom), (right, bottom - d)],
         )
     ]
+
+
+def arc(start: float, end: float, y: float, rise: float, lands: bool = True) -> Line:
+    """An arrow that leaves the level `y`, runs `rise` above it, and comes back down."""
+    bend = (end - start) / 2 if abs(end - start) < 24 else 12 * np.sign(end - start)
+    corner = [(0, 0), (0.03, 0.4), (0.13, 0.68), (0.32, 0.88), (0.62, 0.98), (1, 1)]
+    points = [(start + bend * dx, y - rise * dy) for dx, dy in corner]
+    if not lands:
+        return Line([*points, (end, y - rise)], "accent", 1.3)
+    points += [(end - bend * dx, y - rise * dy) for dx, dy in reversed(corner)]
+    barb = y - 4 * np.sign(rise)
+    return Line([*points, (end - 3, barb), (end, y), (end + 3, barb)], "accent", 1.3)

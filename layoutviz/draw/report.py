@@ -1,8 +1,12 @@
 """The common form of every answer: the verdict, then the fix, then the evidence."""
 
-from typing import Any, NamedTuple
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
 
+from ..core.errors import LayoutError
 from . import page
+from .picture import Picture
 
 
 class Code(NamedTuple):
@@ -11,15 +15,25 @@ class Code(NamedTuple):
     text: str
 
 
-class Report:
+class Report(page.Displayed):
     """Prints as short text in a terminal. In a notebook it adds a picture."""
 
     def _parts(self) -> list[str | Code]:
         """The verdict, and then the other paragraphs."""
         raise NotImplementedError
 
-    def _picture(self) -> Any:
+    def _picture(self) -> Picture | None:
         return None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the picture as ``.svg``, ``.png`` or ``.pdf``, or the whole report as ``.html``."""
+        if Path(path).suffix.lower() in (".html", ".htm"):
+            html = page.document(self._html(), repr(self).partition("\n")[0])
+            Path(path).write_text(html, encoding="utf-8")
+        elif picture := self._picture():
+            picture.save(path)
+        else:
+            raise LayoutError("This report has no picture. Save it as .html, or print it.")
 
     def __repr__(self) -> str:
         return "\n".join(
@@ -29,23 +43,18 @@ class Report:
             for part in self._parts()
         )
 
-    def _html(self) -> str:
+    def _blocks(self) -> list[page.Displayed]:
         html = ""
         for part in self._parts():
             if isinstance(part, Code):
                 html += page.preformatted(part.text)
-            else:
+            else:  # An export keeps <div>, and not <p>.
                 text = page.prose(part) if html else f"<strong>{page.prose(part)}</strong>"
-                html += f'<p style="margin:0.4em 0">{text}</p>'
-        picture = self._picture()
+                html += f'<div style="margin:0.4em 0">{text}</div>'
         # The classes keep MathJax from reading a user's dollar signs as mathematics.
-        return (
-            '<div class="lv-report tex2jax_ignore mathjax_ignore">'
-            f"{html}{picture._html() if picture else ''}</div>"
-        )
-
-    def _repr_html_(self) -> str:
-        return page.for_notebook(self._html())
+        html = f'<div class="lv-report tex2jax_ignore mathjax_ignore">{html}</div>'
+        picture = self._picture()
+        return [page.Text(html, repr(self)), *([picture] if picture else [])]
 
 
 def table(rows: list[list[str]]) -> Code:

@@ -1,20 +1,26 @@
-"""Lay out a whole picture: grids, strips and notes. Both back ends draw the result."""
+"""Lay out a whole picture: grids or images, strips, and notes. Both back ends draw the result."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import count
 from math import prod
 from typing import NamedTuple
 
+from ..core.addressing import is_blocked, span_of
 from ..core.errors import LayoutError
-from ..core.layout import span_of
-from .colour import colour
-from .grid import Paint, draw_grid, draw_heading, heading
-from .shapes import WIDTH, Box, Drawing, flow, paragraph, stack
-from .strip import Strip
-from .subject import Buffer, Cell, View
+from ..core.layout import describe, strided
+from . import image
+from .cells import Cell, cells_of
+from .colour import UNPLACED, colour
+from .description import Buffer, Reading
+from .grid import Paint, draw_grid
+from .primitives import Box, Drawing, flow, paragraph, printable, stack
+from .strip import Strip, copy_lines
 
-MARGIN = 12
+WIDE, NARROW = 760, 386  # JupyterLab in a 1280-pixel window, and a phone at a small zoom
+MARGIN, GAP = 6, 24
 MAX_COUNTED = 4096  # Notes count shared and stray reads exactly up to this many elements.
 LEGEND = {
     "gap": "Dashed: a slot that no index reads.",
@@ -28,105 +34,156 @@ class Scene(NamedTuple):
     alt: str  # the picture in words
 
 
-def build(buffers: Sequence[Buffer]) -> Scene:
-    """One section for each buffer, side by side where they fit, and then the conventions."""
-    views = [view for buffer in buffers for view in buffer.views]
-    for n, view in enumerate(views):
-        view.name = view.name or (chr(ord("A") + n) if len(views) > 1 else "a")
-    kinds: set[str] = set()
-    sections = [_section(buffer, n, kinds) for n, buffer in enumerate(buffers)]
-    body = flow(sections, 36) if all(b.has_grids for b in buffers) else stack(sections, 12)
-    legend = [text for kind, text in LEGEND.items() if kind in kinds] + [_conventions(views)]
-    footer = paragraph(" ".join(legend), min(WIDTH, max(body.width, 420)), 10, "muted")
+class Section:
+    """All that is drawn of one buffer. It reads the values once, for any width of page."""
+
+    def __init__(self, buffer: Buffer, paint: Paint) -> None:
+        self.buffer, self.paint = buffer, paint
+        samples = {reading: image.sample_of(reading, buffer) for reading in buffer.readings}
+        self.samples = {reading: sample for reading, sample in samples.items() if sample}
+        self.span = image.value_range([*self.samples.values()]) if self.samples else (0, 0)
+        self.cells = {r: cells_of(r, buffer) for r, sample in samples.items() if not sample}
+        has_strip = buffer.has_strip and self.cells and buffer.extent
+        self.strip = Strip(buffer, self.cells, paint) if has_strip else None
+        self.notes = {r: _notes(r, buffer) if buffer.has_strip else [] for r in buffer.readings}
+
+    def body(self, reading: Reading, room: int, side: int) -> Drawing:
+        if reading in self.cells:
+            return draw_grid(reading, self.cells[reading], self.paint, room)
+        sample = self.samples[reading]
+        key = paragraph(image.legend(sample, self.span, reading), side, 10, "muted")
+        return stack([image.draw_image(sample, self.span, reading.shape, side), key], 2)
+
+
+def sections_of(buffers: Sequence[Buffer]) -> list[Section]:
+    """Name the readings that have no name, and read each buffer."""
+    total = sum(len(buffer.readings) for buffer in buffers)
+    names = map(chr, count(ord("A" if total > 1 else "a")))
+    origins = prod(buffers[0].readings[0].shape)
+    sections = []
+    for number, buffer in enumerate(buffers):
+        readings = [replace(r, name=r.name or name) for r, name in zip(buffer.readings, names)]
+        buffer = replace(buffer, readings=readings)
+        sections.append(Section(buffer, _painter(buffer, number, origins)))
+    return sections
+
+
+def lay_out(sections: Sequence[Section], room: int = WIDE) -> Scene:
+    """The readings side by side where they fit, then each buffer's strip, then the notes."""
+    shown = [(s, r) for s in sections if s.buffer.has_grids for r in s.buffer.readings]
+    body = stack([_readings(shown, room), *_strips(sections, room)], 10)
+    width = min(room, max(body.width, NARROW))
+    below = [body, paragraph(_legend(sections), width, 10, "muted")]
+    words, several = [], sum(len(section.notes) for section in sections) > 1
+    for reading, notes in (entry for section in sections for entry in section.notes.items()):
+        owner = f"{reading.name}: " if several else ""
+        below += [paragraph(owner + note, width, 11, "alert") for note in notes]
+        words += [", ".join(filter(None, [reading.title, *heading(reading)])) + ".", *notes]
     page = Drawing()
-    page.place(stack([body, footer], 10), MARGIN, MARGIN)
+    page.place(stack(below, 6), MARGIN, MARGIN)
     page.width, page.height = page.width + MARGIN, page.height + MARGIN
-    words = [
-        ", ".join(filter(None, [view.title, *heading(view)]))
-        + "."
-        + "".join(f" {note}" for note in _notes(view, buffer))
-        for buffer in buffers
-        for view in buffer.views
-    ]
-    return Scene(page, " ".join(words))
+    return Scene(page, printable(" ".join(words)))
 
 
-def _section(buffer: Buffer, number: int, kinds: set[str]) -> Drawing:
-    paint = _painter(buffer, number)
-    cells = [view.cells(buffer) for view in buffer.views]
-    parts = []
-    if buffer.has_grids:
-        grids = [draw_grid(view, drawn, paint) for view, drawn in zip(buffer.views, cells)]
-        # Headings share the page's width, and one height, so that the grids line up.
-        share = WIDTH // min(len(grids) if buffer.has_strip else 2, 3) - 28
-        heads = [
-            draw_heading(view, _title(view), max(grid.width, share))
-            for view, grid in zip(buffer.views, grids)
-        ]
-        tallest = max(head.height for head in heads)
-        for head in heads:
-            head.height = tallest
-        parts.append(flow([stack(pair, 3) for pair in zip(heads, grids)], 28))
-    if buffer.has_strip and buffer.extent:
-        strip = Strip(buffer, cells, paint)
-        parts.append(stack([paragraph(buffer.title, WIDTH, 11, "ink", True), strip.draw()], 2))
-        kinds |= strip.kinds
-    several = len(buffer.views) > 1
-    for view in buffer.views if buffer.has_strip else []:
-        for note in _notes(view, buffer):
-            parts.append(paragraph(f"{view.name}: " * several + note, WIDTH, 11, "alert"))
-    return stack(parts, 10)
+def heading(reading: Reading) -> list[str]:
+    """The lines under a reading's title."""
+    if reading.caption is None:
+        lines = describe(strided(reading.layout)).replace(", strides", "\nstrides").splitlines()
+    else:
+        lines = list(reading.caption)
+    return lines + [f"axes {', '.join(reading.axis_names)}"] if reading.axis_names else lines
 
 
-def _title(view: View) -> str:
-    return f"{view.name}: {view.title}".removesuffix(": ") if view.name.isupper() else view.title
+def _readings(shown: list[tuple[Section, Reading]], room: int) -> Drawing:
+    """Headings share the page's width, and one height, so that the grids line up."""
+    across = 2 if room < WIDE or len(shown) == 4 else 3
+    share = (room + GAP) // max(1, min(len(shown), across)) - GAP
+    bodies = [section.body(reading, room, min(share, 300)) for section, reading in shown]
+    heads = []
+    for (section, reading), body in zip(shown, bodies):
+        is_lettered = reading.name.isupper() and bool(section.strip or any(section.notes.values()))
+        title = f"{reading.name}: {reading.title}" if is_lettered else reading.title
+        width = max(body.width, share)
+        lines = [paragraph(line, width, 11, "muted") for line in heading(reading)]
+        heads.append(stack([paragraph(title.removesuffix(": "), width, 13, "ink", True), *lines]))
+    for head in heads:
+        head.height = max(other.height for other in heads)
+    return flow([stack(pair, 3) for pair in zip(heads, bodies)], GAP, room)
 
 
-def _painter(buffer: Buffer, number: int) -> Paint:
-    """A cell and its slot look alike, so each look is worked out once."""
+def _strips(sections: Sequence[Section], room: int) -> list[Drawing]:
+    """Lines join a copy to its source where both fit on one line. Its title then goes below."""
+    strips = [section.strip for section in sections if section.strip]
+    parts: list[Drawing] = []
+    for n, strip in enumerate(strips):
+        title = strip.buffer.title
+        if len(strips) > 1 and all(other.buffer.has_grids for other in strips):
+            title += f" of {', '.join(reading.name for reading in strip.readings)}"
+        key = "" if n else f"in elements; {_colour_key(sections)}"
+        words = [paragraph(title, room, 11, "ink", bold=True), paragraph(key, room, 10, "muted")]
+        pair = [flow(words, 6, room), strip.draw(room)]
+        if n == 1 and strip.buffer.is_copy and strip.fits(room) and strips[0].fits(room):
+            [_, _, source] = parts[0].parts[-1]
+            pair = [parts.pop(), copy_lines(source, pair[1]), *reversed(pair)]
+        parts.append(stack(pair, 2))
+    return parts
 
-    @cache
-    def look(identity: int, is_moved: bool) -> tuple[str, str, str]:
-        return *colour(identity, buffer.scale), f"{'o' if is_moved else number}:{identity}"
 
-    def paint(view: View, cell: Cell, x: int, y: int, width: int, tip: str = "") -> Box:
-        at, _, address, text, own_tip = cell
+def _colour_key(sections: Sequence[Section]) -> str:
+    """What the cells' colours mean. An image says this for itself."""
+    labelled = [reading for section in sections for reading in section.cells]
+    if not labelled:
+        return ""
+    first = sections[0].buffer.readings[0].name
+    return f"colour: place in {first}" if labelled[0].origin else "colour: address"
+
+
+def _legend(sections: Sequence[Section]) -> str:
+    """The marks in use. With no strip to carry the unit and the colour key, those too."""
+    strips = [section.strip for section in sections if section.strip]
+    if strips:
+        return " ".join(text for m, text in LEGEND.items() if any(m in s.marks for s in strips))
+    has_strides = any(r.caption is None for s in sections for r in s.buffer.readings)
+    unit = "strides in elements" if has_strides else ""
+    return "; ".join(filter(None, [unit, _colour_key(sections)]))
+
+
+def _painter(buffer: Buffer, number: int, origins: int) -> Paint:
+    slots = buffer.slots
+
+    @cache  # A cell and its slot look alike, so each look is worked out once.
+    def by_address(address: int) -> tuple[str, str, str]:
+        return *colour("address", address, slots), f"{number}:{address}"
+
+    def paint(reading: Reading, cell: Cell, x: int, y: int, width: int) -> Box:
+        at, _, address, text, tip = cell
         if not buffer.holds(address):
-            tip = f"{tip or own_tip}, outside the buffer"
+            tip += ", outside the buffer"
             return Box(x, y, width, None, "alert", f"{text}!", f"{number}:{address}", tip)
-        fill, ink, key = look(view.origin(at), True) if view.origin else look(address, False)
-        return Box(x, y, width, fill, ink, text, key, tip or own_tip)
+        fill, ink, key = by_address(address)
+        if reading.origin and (origin := reading.origin(at)) is not None:
+            (fill, ink), key = colour("origin", origin, origins), f"o:{origin}"
+        elif reading.origin:
+            fill, ink = UNPLACED
+        return Box(x, y, width, fill, ink, text, key, tip)
 
     return paint
 
 
-def _notes(view: View, buffer: Buffer) -> list[str]:
-    """What is dangerous about a view."""
-    layout, size = view.tiled.layout, prod(view.tiled.shape)
+def _notes(reading: Reading, buffer: Buffer) -> list[str]:
+    """What is dangerous about a reading."""
+    layout, size = strided(reading.layout), prod(reading.shape)
     notes = []
-    if view.tiled.is_blocked or not size:
+    if is_blocked(reading.layout) or not size:
         return []
     with suppress(LayoutError):  # An overlap too hard to settle gets no note.
         if layout.overlaps():
             slots = len(set(layout.offsets().ravel())) if size <= MAX_COUNTED else "fewer"
-            notes.append(f"{size} elements share {slots} slot{'s' * (slots != 1)}.")
+            notes.append(f"{size} elements share {slots} {'slot' if slots == 1 else 'slots'}.")
     span = span_of(layout)
     if not (buffer.holds(span[0]) and buffer.holds(span[-1])):
         stray = "Some"
         if size <= MAX_COUNTED:
             stray = str(sum(not buffer.holds(at) for at in layout.offsets().ravel()))
-        notes.append(f"{stray} of {size} reads fall outside the buffer (marked !).")
+        notes.append(f"{stray} of {size} reads fall outside the buffer (marked in red).")
     return notes
-
-
-def _conventions(views: Sequence[View]) -> str:
-    styles = {
-        "[i] counts from 0, as in Python" if view.lower_bounds is None
-        else "(i) counts from 1, as in Fortran" if set(view.lower_bounds) <= {1}
-        else "(i) counts from the declared lower bounds"
-        for view in views
-    }  # fmt: skip
-    only_values = all(view.caption and view.array is not None for view in views)
-    units = "Addresses and strides count elements, from 0. " * (not only_values) + "Index "
-    elided = " Long axes show only their ends." * (not all(view.is_whole for view in views))
-    return units + "; ".join(sorted(styles, reverse=True)) + "." + elided

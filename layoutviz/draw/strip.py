@@ -1,64 +1,64 @@
-"""The memory strip: every slot in address order, and under it the indices that live there."""
+"""The memory strip: slots in address order, hops above them, and below, who lives in each."""
 
-from __future__ import annotations
+from itertools import groupby
+from math import prod
 
-from collections import defaultdict
-from itertools import groupby, pairwise
-from typing import NamedTuple
-
-from ..core.reading import Ints
-from ..core.strides import packed
+from ..core.addressing import digits_of, is_blocked
+from ..core.strides import position, take
+from .cells import Cell, value_at
+from .description import Buffer, Reading
 from .grid import Paint
-from .shapes import (
+from .primitives import (
     CELL_FONT,
     CELL_HEIGHT,
     SMALL_FONT,
-    WIDTH,
     Box,
     Drawing,
     Label,
     Line,
+    arc,
     hatching,
     outline,
+    printable,
     stack,
     text_width,
 )
-from .subject import Buffer, Cell, View
+from .slots import Slot, shortened, slots_of
 
-MAX_UNUSED = 160  # With more unread slots than this, long runs of them are left out.
-MAX_LISTED = 3  # indices listed under one slot
-ROW = 12
+ROW, HOP = 12, 15  # the height of a row of labels, and of one more hop
+MAX_HOPS = 6
+MAX_ARROWS = 11  # A longer walk gets arrows for its latest few steps only.
 
-
-class Slot(NamedTuple):
-    address: int
-    reader: tuple[View, Cell] | None  # a drawn cell that lives here
-    tenants: list[list[Ints] | None]  # for each view, the indices that live here; None if unknown
-    names: list[list[str]]  # the same, as they are listed
+Placed = list[tuple[int, Slot]]  # slots, each with its x
 
 
 class Strip:
-    """The strip of one buffer. `kinds` names the marks that it used, for the legend."""
+    """The strip of one buffer. `marks` names those that it used, for the legend."""
 
-    def __init__(self, buffer: Buffer, cells: list[list[Cell]], paint: Paint) -> None:
-        self.buffer, self.paint = buffer, paint
-        self.has_values = buffer.has_values
-        self.kinds: set[str] = set()
-        self.slots = _slots(buffer, cells)
+    def __init__(self, buffer: Buffer, cells: dict[Reading, list[Cell]], paint: Paint) -> None:
+        self.buffer, self.readings, self.paint = buffer, list(cells), paint
+        self.marks: set[str] = set()
+        self.slots = slots_of(buffer, cells)
+        self.hops = self._hops()
         slots = [slot for slot in self.slots if slot]
         big = [len(self._text(slot)) for slot in slots]
         small = [len(name) for slot in slots for names in slot.names for name in names]
-        small += [len(str(slot.address)) for slot in slots[-1:]] + [4 * bool(buffer.marks)]
+        small += [len(str(slot.address)) for slot in slots[-1:]]
+        small += [len("MISS") for reading in cells if reading.hits is not None]
         self.width = max(
             28,
             text_width(max(big, default=0), CELL_FONT) + 10,
-            text_width(max(small), SMALL_FONT) + 10,
+            text_width(max(small, default=0), SMALL_FONT) + 8,
         )
-        self.left = 52
+        names = ["address", *(name for name, _, _ in self.hops), *map(self._row_name, cells)]
+        self.left = text_width(max(map(len, names)), SMALL_FONT) + 7
 
-    def draw(self) -> Drawing:
+    def fits(self, room: int) -> bool:
+        return self.left + len(self.slots) * self.width <= room
+
+    def draw(self, room: int) -> Drawing:
         """The strip wraps like text, in whole bands where they fit."""
-        most = max(1, (WIDTH - self.left) // self.width)
+        most = max(1, (room - self.left) // self.width)
         unit = self.buffer.band if 0 < self.buffer.band <= most else 1
         lines = -(-len(self.slots) // (most - most % unit)) or 1
         count = -(-len(self.slots) // (lines * unit)) * unit or 1
@@ -70,18 +70,18 @@ class Strip:
         placed = [(self.left + n * self.width, slot) for n, slot in enumerate(slots) if slot]
         if self.buffer.band:
             self._bands(line, placed)
-        if self.has_values:
+        self._draw_hops(line, placed)
+        if self.buffer.has_values:
             self._row(line, "address", [(x, [str(slot.address)]) for x, slot in placed])
         self._boxes(line, slots)
-        for n, view in enumerate(self.buffer.views):
-            name = view.name if len(self.buffer.views) > 1 else ""
-            names = [(x, slot.names[n]) for x, slot in placed]
-            self._row(line, name + view.bracket("…") if name else "index", names, "ink")
-            if view.loop_order is not None:
-                self._path(line, view, [(x, slot.tenants[n] or []) for x, slot in placed])
-        if self.buffer.marks:
-            self._marks(line, placed)
+        for n, reading in enumerate(self.readings):
+            self._row(line, self._row_name(reading), [(x, s.names[n]) for x, s in placed], "ink")
+            if reading.loop_order is not None:
+                self._walk(line, reading, placed)
         return line
+
+    def _row_name(self, reading: Reading) -> str:
+        return reading.name + reading.bracket("…") if len(self.readings) > 1 else "index"
 
     def _row(
         self, line: Drawing, name: str, entries: list[tuple[int, list[str]]], tone: str = "muted"
@@ -98,32 +98,33 @@ class Strip:
     def _text(self, slot: Slot) -> str:
         if slot.reader:
             return slot.reader[1].text
-        return self.buffer.value_at(slot.address) or ("" if self.has_values else str(slot.address))
+        unread = "" if self.buffer.has_values else str(slot.address)
+        return value_at(self.buffer, slot.address) or unread
 
     def _boxes(self, line: Drawing, slots: list[Slot | None]) -> None:
         y = line.height
-        name = "value" if self.has_values else "address"
+        name = "value" if self.buffer.has_values else "address"
         line.labels.append(Label(self.left - 6, y + CELL_HEIGHT // 2, name, anchor="end"))
         for n, slot in enumerate(slots):
             x = self.left + n * self.width
             if slot is None:
                 line.labels.append(Label(x + self.width / 2, y + CELL_HEIGHT // 2, "…", CELL_FONT))
             elif slot.reader:
-                box = self.paint(*slot.reader, x, y, self.width, f"slot {slot.address}")
-                line.boxes.append(box)
-                if max(map(len, slot.names)) > 1:
-                    self.kinds.add("shared")
-                    line.lines.append(outline(box, 3.5))
+                reading, cell = slot.reader
+                cell = Cell(*cell[:-1], f"slot {slot.address}")
+                line.boxes.append(self.paint(reading, cell, x, y, self.width))
+                if max(map(len, slot.tenants)) > 1:
+                    self.marks.add("shared")
+                    line.lines.append(outline(line.boxes[-1], 3.5))
             else:
-                kind = "padding" if self.buffer.views[0].tiled.is_blocked else "gap"
-                tip = f"slot {slot.address}: {kind}, which no index reads"
-                box = Box(x, y, self.width, None, "muted", self._text(slot), "", tip)
-                self.kinds.add(kind)
-                line.boxes.append(box)
-                line.lines += hatching(box) if kind == "padding" else []
+                mark = "padding" if is_blocked(self.readings[0].layout) else "gap"
+                tip = f"slot {slot.address}: {mark}, which no index reads"
+                line.boxes.append(Box(x, y, self.width, None, "muted", self._text(slot), "", tip))
+                line.lines += hatching(line.boxes[-1]) if mark == "padding" else []
+                self.marks.add(mark)
         line.height += CELL_HEIGHT + 1
 
-    def _bands(self, line: Drawing, placed: list[tuple[int, Slot]]) -> None:
+    def _bands(self, line: Drawing, placed: Placed) -> None:
         for band, group in groupby(placed, lambda entry: entry[1].address // self.buffer.band):
             xs = [x for x, _ in group]
             left, right = xs[0] + 2, xs[-1] + self.width - 2
@@ -133,87 +134,74 @@ class Strip:
             line.labels.append(Label((left + right) / 2, 7, name if fits else "", tone="accent"))
         line.height += 19
 
-    def _path(self, line: Drawing, view: View, tenants: list[tuple[int, list[Ints]]]) -> None:
-        """Number the visits, and join each to the next with an arrow."""
-        weights = packed(view.tiled.shape, reversed(view.loop_order or ()))
+    def _hops(self) -> list[tuple[str, int, int]]:
+        """(name, address, stride) for one step along each axis, from the shortest."""
+        hops = []
+        for reading in (r for r in self.readings if r.hops and 0 not in r.shape):
+            owner = f"{reading.name} " if len(self.readings) > 1 else ""
+            for axis in (axis for axis, extent in enumerate(reading.shape) if extent > 1):
+                fastest = [d for d in digits_of(reading.layout, axis) if d.extent > 1][-1]
+                name = owner + printable(reading.axis_name(axis))[:12]
+                hops.append((name, reading.layout._start, fastest.stride))
+        return sorted(hops, key=lambda hop: abs(hop[2])) if len(hops) <= MAX_HOPS else []
+
+    def _draw_hops(self, line: Drawing, placed: Placed) -> None:
+        """Nested arcs from the first element. One that lands on another line runs off the edge."""
+        middles = {slot.address: x + self.width / 2 for x, slot in placed}
+        hops = [hop for hop in self.hops if hop[1] in middles]
+        if not hops:
+            return
+        y = line.height + HOP * len(hops) + 10
+        for n, (name, address, stride) in enumerate(hops):
+            start, rise, lands = middles[address], HOP * (n + 1) - 3, address + stride in middles
+            end = middles.get(address + stride, line.width if stride > 0 else self.left)
+            start, end = (start - 6, end + 6) if stride == 0 else (start, end)
+            line.lines.append(arc(start, end, y, rise, lands))
+            text = f"{stride:+}" if lands else f"{stride:+}, to {address + stride}"
+            top = y - rise - 6
+            line.labels.append(Label((start + end) / 2, top, text, tone="accent", bold=True))
+            line.labels.append(Label(self.left - 6, top + 3, name, tone="accent", anchor="end"))
+        line.height = y + 1
+
+    def _walk(self, line: Drawing, reading: Reading, placed: Placed) -> None:
+        """Number the visits of a loop, and join each to the next with an arrow."""
+        order, hits, which = reading.loop_order or (), reading.hits, self.readings.index(reading)
+        loops, taken = (
+            take(reading.shape, order),
+            prod(reading.shape) if hits is None else len(hits),
+        )
         visits = []
-        for x, indices in tenants:
-            steps = sorted(sum(map(int.__mul__, index, weights)) + 1 for index in indices)
-            visits.append(
-                (x, [s for s in steps if view.steps_taken is None or s <= view.steps_taken])
-            )
-        self._row(line, "step", [(x, _listed([*map(str, s)], True)) for x, s in visits], "accent")
-        where = {step: x + self.width / 2 for x, steps in visits for step in steps}
-        for step, start in where.items():
-            if where.get(step + 1, start) != start:
-                line.lines.append(_arrow(start, where[step + 1], line.height))
-        line.height += 22
-
-    def _marks(self, line: Drawing, placed: list[tuple[int, Slot]]) -> None:
-        y = line.height + ROW // 2
-        line.labels.append(Label(self.left - 6, y, "cache", anchor="end"))
         for x, slot in placed:
-            if mark := self.buffer.marks.get(slot.address):
-                text, tone = ("MISS", "alert") if mark == "miss" else (mark, "muted")
-                line.labels.append(
-                    Label(x + self.width / 2, y, text, tone=tone, bold=mark == "miss")
-                )
-        line.height += ROW + 2
+            steps = sorted(position(loops, take(at, order)) + 1 for at in slot.tenants[which])
+            visits.append((x, [step for step in steps if step <= taken]))
+        numbers = [(x, shortened([*map(str, steps)], counted=True)) for x, steps in visits]
+        self._row(line, "step", numbers, "accent")
+        where = {step: x + self.width / 2 for x, steps in visits for step in steps}
+        joined = range(1, taken)
+        if taken > MAX_ARROWS + 1:
+            joined = joined[:4] if hits is None else joined[-4:]
+        for step in (step for step in joined if step in where and step + 1 in where):
+            start, end = where[step], where[step + 1]
+            if start != end:
+                nudge, depth = (3, 9) if end > start else (-3, 17)
+                line.lines.append(arc(start + nudge, end - nudge, line.height, -depth))
+        line.height += 20
+        if hits is not None:  # A slot that is read more than once shows its latest access.
+            y = line.height + ROW // 2
+            line.labels.append(Label(self.left - 6, y, "cache", anchor="end"))
+            for x, steps in (visit for visit in visits if visit[1]):
+                text, tone = ("hit", "muted") if hits[steps[-1] - 1] else ("MISS", "alert")
+                line.labels.append(Label(x + self.width / 2, y, text, tone=tone))
+            line.height += ROW + 2
 
 
-def _arrow(start: float, end: float, y: int) -> Line:
-    sign = 1 if end > start else -1
-    start, end = start + 3 * sign, end - 3 * sign
-    depth = min(20, 4 + abs(end - start) / 14 + 4 * (sign < 0))
-    curve = [(start + (end - start) * t / 10, y + depth * t * (10 - t) / 25) for t in range(11)]
-    return Line([*curve, (end - 6 * sign, y - 1), (end, y), (end - 3 * sign, y + 5)], "accent")
-
-
-def _listed(names: list[str], counted: bool) -> list[str]:
-    if len(names) <= MAX_LISTED:
-        return names
-    return [*names[: MAX_LISTED - 1], f"+{len(names) - MAX_LISTED + 1}" if counted else "…"]
-
-
-def _slots(buffer: Buffer, cells: list[list[Cell]]) -> list[Slot | None]:
-    """The slots to draw, with None where some are left out."""
-    readers: dict[int, tuple[View, Cell]] = {}
-    homes: list[dict[int, list[Cell]]] = [defaultdict(list) for _ in buffer.views]
-    for view, drawn, home in zip(buffer.views, cells, homes):
-        for cell in drawn:
-            readers.setdefault(cell.address, (view, cell))
-            home[cell.address].append(cell)
-    whole = [view.is_whole for view in buffer.views]
-    sources = list(zip(buffer.views, homes, whole))
-
-    def slot(address: int) -> Slot:
-        tenants: list[list[Ints] | None] = []
-        names = []
-        for view, home, is_whole in sources:
-            here = home[address]
-            found = (
-                [cell.at for cell in here]
-                if is_whole
-                else view.tiled.indices_at(address, MAX_LISTED + 1)
-            )
-            if is_whole or found is None:
-                listed = [cell.name for cell in here] + ["?"] * (found is None)
-            else:
-                listed = [",".join(map(str, view.numbers(index))) for index in found]
-            tenants.append(found)
-            names.append(listed if len(listed) <= MAX_LISTED else _listed(listed, is_whole))
-        return Slot(address, readers.get(address), tenants, names)
-
-    extent = buffer.extent
-    unused = extent.stop - extent.start - len(readers)
-    longest_gap = MAX_UNUSED if all(whole) and unused <= MAX_UNUSED else 2
-    slots: list[Slot | None] = []
-    for before, address in pairwise([extent.start - 1, *sorted(readers), extent.stop]):
-        if skipped := range(before + 1, address):
-            gap = [*map(slot, skipped)] if skipped.stop - skipped.start <= longest_gap else []
-            # Elements that are not drawn may live in between, and they are no gap.
-            is_unread = gap and all(indices == [] for s in gap for indices in s.tenants)
-            slots += gap if is_unread else [None]
-        if address < extent.stop:
-            slots.append(slot(address))
-    return slots
+def copy_lines(above: Drawing, below: Drawing, height: int = 54) -> Drawing:
+    """A line from each slot of a one-line strip to the slot of the next that holds its element."""
+    [upper], [lower] = ([part.boxes for _, _, part in strip.parts] for strip in (above, below))
+    sources = {box.key: box.x + box.width / 2 for box in upper if box.fill}
+    lines = [
+        Line([(sources[box.key], 2), (box.x + box.width / 2, height - 2)], box.fill, 1.6)
+        for box in lower
+        if box.fill and box.key in sources
+    ]
+    return Drawing(0, height, lines=lines)

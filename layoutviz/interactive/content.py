@@ -1,46 +1,48 @@
-"""Whatever an explorer's function prints, returns or raises, as HTML."""
+"""Whatever an explorer's function prints, returns or raises, as blocks to display."""
 
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from io import StringIO
+from io import BytesIO, StringIO
 from typing import Any
 
+from ..core.addressing import Addressing
 from ..core.arrays import is_array
 from ..core.errors import LayoutError
-from ..core.layout import Layout
-from ..draw import page
-from ..draw.picture import show
+from ..draw import page, show
 
 
-def render(function: Callable[..., Any], values: dict[str, Any]) -> str:
+def blocks_of(function: Callable[..., Any], values: dict[str, Any]) -> list[page.Displayed]:
     printed = StringIO()
     try:
         with redirect_stdout(printed):
-            html = _html(function(**values))
+            blocks = _blocks(function(**values))
     except LayoutError as error:
-        html = _notice("lv-refusal", str(error))
+        blocks = [_notice("lv-refusal", str(error))]
     except Exception as error:  # A learner's slip must not stop the controls from working.
-        html = _notice("lv-error", f"{type(error).__name__}: {error}")
-    text = printed.getvalue().rstrip()
-    return page.preformatted(text) + html if text else html
+        blocks = [_notice("lv-error", f"{type(error).__name__}: {error}")]
+    return _blocks(printed.getvalue().rstrip() or None) + blocks
 
 
-def _html(result: Any) -> str:
+def render(function: Callable[..., Any], values: dict[str, Any]) -> str:
+    return "".join(block._html() for block in blocks_of(function, values))
+
+
+def _blocks(result: Any) -> list[page.Displayed]:
     if result is None:
-        return ""
+        return []
     if isinstance(result, tuple | list):
-        return "".join(map(_html, result))
-    if isinstance(result, Layout) or is_array(result) or hasattr(result, "_tiled"):
-        result = show(result)
-    if hasattr(result, "_html"):
-        return result._html()
+        return [block for entry in result for block in _blocks(entry)]
+    if isinstance(result, Addressing) or is_array(result):
+        return [show(result)]
+    if isinstance(result, page.Displayed):
+        return [result]
     if hasattr(result, "savefig"):
-        from ..draw.figure import figure_html
+        result.savefig(data := BytesIO(), format="png")
+        return [page.Png(data.getvalue(), "A plot", round(result.bbox.width))]
+    return [page.Text(page.preformatted(str(result)), str(result))]
 
-        return figure_html(result)
-    return page.preformatted(str(result))
 
-
-def _notice(kind: str, text: str) -> str:
+def _notice(kind: str, text: str) -> page.Text:
     style = "margin:0.5em 0;padding:0.4em 0.8em;border-left:3px solid #e5484d"
-    return f'<p class="{kind}" role="alert" style="{style}">{page.prose(text)}</p>'
+    html = f'<div class="{kind}" role="alert" style="{style}">{page.prose(text)}</div>'
+    return page.Text(html, text)

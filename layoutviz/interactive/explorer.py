@@ -1,7 +1,7 @@
 """`explore`: controls above a picture that follows them."""
 
-import os
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -11,36 +11,39 @@ import traitlets
 
 from ..draw import page
 from . import static
-from .content import render
+from .content import blocks_of, render
 from .controls import arranged, choices, make_controls
 
 
-class _View(anywidget.AnyWidget):
+class _Panel(anywidget.AnyWidget):
     _esm = f"{page.source('draw', 'hover.js')}\n{page.source('interactive', 'view.js')}"
     html = traitlets.Unicode().tag(sync=True)
 
     def __repr__(self) -> str:
-        return "<the view of an explorer>"
+        return "<the panel of an explorer>"
 
 
-class Explorer(widgets.VBox):
+class Explorer(page.Displayed, widgets.VBox):
     """A widget. `controls` maps each parameter's name to its ipywidgets control."""
 
     def __init__(self, function: Callable[..., Any], given: dict[str, Any]) -> None:
         made = make_controls(function, given)
         fixed = {k: c.value for k, c in made.items() if isinstance(c, widgets.fixed)}
         self.controls = {name: control for name, control in made.items() if name not in fixed}
-        self._render = lambda values: render(function, {**fixed, **values})
-        self._view = _View()
+        self._function = lambda **values: function(**fixed, **values)
+        self._panel = _Panel()
         self._update()
         rows = [arranged(name, control) for name, control in self.controls.items()]
-        super().__init__([widgets.Box(rows, layout={"flex_flow": "row wrap"}), self._view])
+        super().__init__([widgets.Box(rows, layout={"flex_flow": "row wrap"}), self._panel])
         self.add_class("lv-explorer")
         for control in self.controls.values():
             control.observe(self._update, "value")
 
+    def _values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
     def _update(self, _change: Any = None) -> None:
-        self._view.html = self._render({name: c.value for name, c in self.controls.items()})
+        self._panel.html = render(self._function, self._values())
 
     def _settings(self) -> str:
         return ", ".join(
@@ -48,14 +51,23 @@ class Explorer(widgets.VBox):
             for name, c in self.controls.items()
         )
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The widget, and HTML for wherever no kernel runs."""
-        if os.environ.get("LAYOUTVIZ_STATIC"):  # set by the docs build
-            html = static.precomputed(self.controls, self._render, self._view.html)
-        else:
-            note = f"A still picture, for {escape(self._settings())}. Run the cell to get controls."
-            html = page.for_notebook(f"<p><em>{note}</em></p>{self._view.html}")
-        return {**super()._repr_mimebundle_(**options), "text/plain": repr(self), "text/html": html}
+    def _html(self) -> str:
+        if page.is_static():
+            return static.precomputed(
+                self.controls, partial(render, self._function), self._panel.html
+            )
+        return self._panel.html
+
+    def _outputs(self) -> list[page.Output]:
+        """The widget, and then a still copy that outlives the kernel. hover.js shows only one."""
+        widget = page.Output({page.WIDGET: self._repr_mimebundle_()[page.WIDGET], "text/plain": ""})
+        blocks = blocks_of(self._function, self._values())
+        still = [output for block in blocks for output in block._outputs()]
+        text = f"A still picture, for {self._settings()}. Run the cell to get controls."
+        note = (
+            f'<div class="lv-still" data-outputs="{len(still) + 2}"><em>{escape(text)}</em></div>'
+        )
+        return [widget, *still, *page.Text(note, repr(self))._outputs()]
 
     def __repr__(self) -> str:
         return f"<Explorer: {self._settings()}>"

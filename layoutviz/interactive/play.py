@@ -3,9 +3,10 @@
 import re
 
 from ..analysis.parse import parse
-from ..core.layout import Layout, span_of
+from ..core.addressing import span_of
+from ..core.layout import Layout
 from ..core.reading import plain_text
-from ..draw.picture import Picture, show
+from ..draw import Picture, show
 from ..systems import fortran
 from .operations import apply
 

@@ -1,6 +1,6 @@
-// Switches an explorer among the states that Python worked out. It follows hover.js.
+// Switches an explorer among the states that Python worked out.
 for (const root of document.querySelectorAll(".lv-explorer[data-states]")) {
-  const packed = new Blob([bytesOf(root.dataset.states)]);
+  const packed = new Blob([Uint8Array.from(atob(root.dataset.states), (c) => c.charCodeAt(0))]);
   const view = root.querySelector(".lv-view");
   let unpacked;
   delete root.dataset.states;
@@ -16,7 +16,5 @@ for (const root of document.querySelectorAll(".lv-explorer[data-states]")) {
       setting = setting * label.dataset.count + at;
     }
     view.innerHTML = states[order[setting]];
-    upgrade(view);
   });
-  upgrade(view);
 }

@@ -31,14 +31,15 @@ def precomputed(controls: dict[str, Any], render: Callable[[dict], str], still: 
         html = render({name: value for name, (_, value) in zip(offered, setting)})
         order.append(states.setdefault(html, len(states)))
     packed = gzip.compress(json.dumps([order, list(states)]).encode(), mtime=0)
-    notes = ["Typing your own text needs a kernel."] * any(map(is_text, controls.values()))
-    notes += ["This page holds some of the settings; a kernel gives them all."] * thinned
+    notes = ["Typing your own text needs a kernel."] if any(map(is_text, controls.values())) else []
+    notes += ["This page holds some of the settings; a kernel gives them all."] if thinned else []
     inputs = "".join(_input(name, controls[name], offered[name]) for name in controls)
     return (
         f'<div class="lv-explorer" data-states="{b64encode(packed).decode()}">'
         f'<div class="lv-controls">{inputs}</div><p class="lv-note">{" ".join(notes)}</p>'
         f'<div class="lv-view">{still}</div></div>'
-    ) + page.script(page.source("interactive", "static.js"))
+        f"<script>{page.source('interactive', 'static.js')}</script>"
+    )
 
 
 def _one_fewer(options: Choices, current: Any) -> Choices:
@@ -51,7 +52,7 @@ def _input(name: str, control: Any, options: Choices) -> str:
     labels = [label for label, _ in options]
     at = [value for _, value in options].index(control.value)
     if isinstance(control, widgets.Checkbox) and len(options) == 2:
-        field = f'<input type="checkbox"{" checked" * at}>'
+        field = f'<input type="checkbox"{" checked" if at else ""}>'
     elif hasattr(control, "readout") or isinstance(control, widgets.Play):
         field = (
             f'<input type="range" min="0" max="{len(options) - 1}" value="{at}" '
@@ -59,7 +60,8 @@ def _input(name: str, control: Any, options: Choices) -> str:
         )
     else:
         entries = (
-            f"<option{' selected' * (n == at)}>{escape(x)}</option>" for n, x in enumerate(labels)
+            f"<option{' selected' if n == at else ''}>{escape(x)}</option>"
+            for n, x in enumerate(labels)
         )
         field = f"<select>{''.join(entries)}</select>"
     return (

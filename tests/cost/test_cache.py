@@ -14,7 +14,7 @@ def test_the_least_recently_used_line_goes():
 
 def test_the_picture_marks_lines_hits_and_misses():
     walk = simulate(lv.Layout.row_major(8), cache=Cache(16, 16, 1))
-    assert "cache MISS hit hit hit MISS Addresses" in words(walk.show(5))
+    assert words(walk.show(5)).endswith("cache MISS hit hit hit MISS")
     assert "line 0 line 1: in cache" in words(walk.show(5))
     assert "MISS" not in words(walk.show(0))
 

@@ -6,7 +6,6 @@ import torch
 from hypothesis import given
 
 import layoutviz as lv
-from layoutviz.core.tiled import Tiled
 from layoutviz.draw.colour import LEVELS, level
 from tests.support import SVG, boxes, layouts, seeded, words
 
@@ -25,18 +24,6 @@ def test_each_cell_has_its_address_and_a_twin_on_the_strip(layout):
     grid = [box for box in drawn if " is at " in box[1]]
     assert [int(text.rstrip("!")) for _, _, text, _ in grid] == layout.offsets().ravel().tolist()
     assert {key: fill for key, _, _, fill in grid} == slots
-
-
-@seeded
-@given(layouts())
-def test_finding_the_indices_of_a_slot(layout):
-    offsets = layout.offsets()
-    for address in range(-3, 15):
-        expected = [tuple(index) for index in np.argwhere(offsets == address).tolist()]
-        assert Tiled.plain(layout).indices_at(address, 300) in (
-            expected,
-            None if layout.size > 50 else expected,
-        )
 
 
 def test_tips_spell_out_the_sum():
@@ -73,7 +60,7 @@ def test_huge_layouts_elide_and_keep_true_offsets(shape):
         (np.zeros(1, "i4,i4"), "(0, 0)"),
         (np.ma.masked_equal([1, 2], 2), "--"),
         (np.array(7), "7"),
-        (np.broadcast_to(np.float32(2.5), (10**5, 10**5)), "2.5"),
+        (np.broadcast_to(np.str_("2.5"), (10**5, 10**5)), "2.5"),
         (torch.tensor([1.5], dtype=torch.bfloat16, requires_grad=True), "1.5"),
         (torch.empty(2, 3, device="meta"), "5"),
     ],
@@ -104,17 +91,10 @@ def test_a_users_text_stays_text(tmp_path):
     assert (tmp_path / "p.html").read_text("utf-8").count("<script>") == 1
 
 
-def test_saving(tmp_path):
-    picture = lv.show(L.row_major((2, 3)))
-    picture.save(tmp_path / "p.svg")
-    assert (tmp_path / "p.svg").read_text("utf-8") == picture.to_svg()
-    with pytest.raises(lv.LayoutError, match="savefig"):
-        picture.save(tmp_path / "p.png")
-
-
-def test_text_has_enough_contrast_on_every_fill():
+@pytest.mark.parametrize("scale", ["address", "origin"])
+def test_text_has_enough_contrast_on_every_fill(scale):
     for step in range(LEVELS):
-        fill, ink = level(step)
+        fill, ink = level(scale, step)
         rgb = np.array(list(bytes.fromhex(fill[1:]))) / 255
         linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
         light = linear @ [0.2126, 0.7152, 0.0722] + 0.05

@@ -12,11 +12,11 @@ from layoutviz.interactive import static
 
 def test_an_invalid_setting_shows_its_reason_and_recovers():
     explorer = lv.explore(lambda shape: lv.Layout.row_major(shape), shape="2x3")
-    before = explorer._view.html
+    before = explorer._panel.html
     explorer.controls["shape"].value = "<b>2"
-    assert "Cannot read shape" in explorer._view.html and "<b>" not in explorer._view.html
+    assert "Cannot read shape" in explorer._panel.html and "<b>" not in explorer._panel.html
     explorer.controls["shape"].value = "2x3"
-    assert explorer._view.html == before and "<svg" in before
+    assert explorer._panel.html == before and "<svg" in before
 
 
 def test_abbreviations_defaults_and_printing():
@@ -26,10 +26,10 @@ def test_abbreviations_defaults_and_printing():
 
     constant = ipywidgets.fixed("c")
     explorer = lv.explore(function, n=(0, 9), word=["u", "v"], flag=True, constant=constant)
-    assert "3 u True c" in explorer._view.html
+    assert "3 u True c" in explorer._panel.html
     assert repr(explorer) == "<Explorer: n = 3, word = u, flag = on>"
     explorer.controls["n"].value = 0
-    assert "ZeroDivisionError" in explorer._view.html
+    assert "ZeroDivisionError" in explorer._panel.html
 
 
 def test_the_menu_of_presets_fills_the_box():
@@ -39,18 +39,17 @@ def test_the_menu_of_presets_fills_the_box():
     assert (box.value, menu.value) == ("two", "examples")
 
 
-def test_the_still_picture_is_an_image():
-    bundle = lv.explore(lambda n: lv.Layout.row_major(n), n=(1, 5))._repr_mimebundle_()
-    assert '<img src="data:image/svg+xml;base64,' in bundle["text/html"]
-    assert "data-states" not in bundle["text/html"]
+def test_a_still_copy_follows_the_widget():
+    widget, still, note = lv.explore(lambda n: lv.Layout.row_major(n), n=(1, 5))._outputs()
+    assert "application/vnd.jupyter.widget-view+json" in widget.data
+    assert set(still.data) == {"image/png", "image/svg+xml", "text/plain"}
+    assert "A still picture, for n = 3" in note.data["text/html"]
 
 
 def test_precomputed_states_are_capped_and_keep_the_start(monkeypatch):
     monkeypatch.setenv("LAYOUTVIZ_STATIC", "1")
     monkeypatch.setattr(static, "MAX_STATES", 6)
-    html = lv.explore(lambda a, b: f"={a}{b}=", a=(0, 8), b=["x", "y"])._repr_mimebundle_()[
-        "text/html"
-    ]
+    html = lv.explore(lambda a, b: f"={a}{b}=", a=(0, 8), b=["x", "y"])._html()
     order, states = json.loads(
         gzip.decompress(base64.b64decode(re.search('data-states="(.*?)"', html)[1]))
     )

@@ -13,8 +13,7 @@ from ...core.errors import LayoutError
 from ...core.layout import Layout
 from ...core.reading import Ints, read_choice
 from ...core.strides import take
-from ...draw.picture import Picture, show_apart
-from ...draw.report import Code, Report, table
+from ...draw import Code, Picture, Report, show_apart, table
 from . import rules
 
 _REDUCTIONS = {"sum": np.sum, "max": np.max, "min": np.min}

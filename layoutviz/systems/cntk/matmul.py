@@ -12,8 +12,7 @@ from ...core.arrays import as_layout
 from ...core.errors import LayoutError
 from ...core.layout import Layout, describe
 from ...core.reading import Ints
-from ...draw.picture import Picture, show_apart
-from ...draw.report import Code, Report
+from ...draw import Code, Picture, Report, show_apart
 from . import rules
 
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ...core.addressing import span_of
 from ...core.arrays import strided_view
 from ...core.errors import LayoutError
-from ...core.layout import Layout, describe, span_of
+from ...core.layout import Layout, describe
 
 
 def require_storage(layout: Layout, name: str) -> None:

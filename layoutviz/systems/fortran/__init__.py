@@ -15,9 +15,7 @@ from ...core.errors import LayoutError
 from ...core.layout import Layout
 from ...core.reading import IntsLike, read_permutation, read_shape
 from ...core.strides import inverse, take
-from ...core.tiled import Tiled
-from ...draw.picture import Picture
-from ...draw.subject import Buffer, View
+from ...draw import Buffer, Picture, Reading, with_origins
 from .text import Sizes, read_section
 
 __all__ = ["reshape", "run", "section", "show_section"]
@@ -38,14 +36,14 @@ def show_section(declaration: str, section: str | None = None, sizes: Sizes = No
     """Draw a declared array with its own bounds, beside a section of it."""
     part = read_section(declaration, section, sizes)
     title = f"{part.array.name}({part.array.bounds})"
-    views = [View(Tiled.plain(part.whole), title, lower_bounds=part.lower_bounds)]
+    readings = [Reading(part.whole, title, lower_bounds=part.lower_bounds)]
     if part.text != part.array.name:
         layout = part.layout
         title = part.text + (
             " is contiguous" if layout.is_contiguous("F") else " is not contiguous"
         )
-        views.append(View(Tiled.plain(layout), title, lower_bounds=(1,) * layout.ndim))
-    return Picture([Buffer(views)])
+        readings.append(Reading(layout, title, lower_bounds=(1,) * layout.ndim))
+    return Picture(with_origins([Buffer(readings)]))
 
 
 def reshape(source: Any, shape: IntsLike, order: IntsLike | None = None) -> np.ndarray:

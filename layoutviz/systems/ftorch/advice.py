@@ -11,10 +11,7 @@ from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout, describe
 from ...core.reading import Ints, plain_text, read_permutation
 from ...core.strides import inverse, take
-from ...core.tiled import Tiled
-from ...draw.picture import Picture
-from ...draw.report import Code, Report
-from ...draw.subject import Buffer, View
+from ...draw import Buffer, Code, Picture, Reading, Report, with_origins
 from ..fortran.expression import NAME
 from ..fortran.text import Section, Sizes, read_section
 
@@ -71,9 +68,9 @@ class Advice(Report):
 
     def _picture(self) -> Picture:
         part = self._section
-        array = View(Tiled.plain(part.layout), part.text, lower_bounds=(1,) * part.layout.ndim)
-        tensor = View(Tiled.plain(self.layout), "the tensor that you want")
-        return Picture([Buffer([array, tensor], part.whole.size)])
+        array = Reading(part.layout, part.text, lower_bounds=(1,) * part.layout.ndim)
+        tensor = Reading(self.layout, "the tensor that you want")
+        return Picture(with_origins([Buffer([array, tensor], part.whole.size)]))
 
 
 def advise(

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain, product
 from math import prod
 from typing import Any
 
 import numpy as np
 
+from ...core.addressing import (
+    Addressing,
+    Digit,
+    address_of,
+    block_size,
+    digits_of,
+    indices_at,
+    is_blocked,
+    span_of,
+)
 from ...core.arrays import as_layout, strided_view, to_numpy
 from ...core.errors import LayoutError
-from ...core.layout import Layout, describe, span_of
+from ...core.layout import Layout, describe, strided
 from ...core.reading import Ints, IntsLike, read_permutation, read_shape
-from ...core.strides import inverse, take
-from ...core.tiled import Tiled
-from ...draw.options import locate
-from ...draw.picture import Picture
+from ...core.strides import inverse, packed, position, take
+from ...draw import Buffer, Picture, Reading
 from .tags import read_tag
 
 __all__ = ["Format", "from_tag", "permute_axes", "reorder", "show_reorder", "transpose_strides"]
@@ -30,19 +39,19 @@ class Format:
     """A plain or blocked format for given dims. `from_tag` makes one, and `show` draws it."""
 
     tag: str  #: The tag that it was made from.
-    _tiled: Tiled
-    _block_size: int = field(compare=False)
+    shape: Ints  #: The logical dims, without padding.
+    _digits: tuple[Digit, ...]
+    _start = 0
 
     @property
-    def shape(self) -> Ints:
-        """The logical dims, without padding."""
-        return self._tiled.shape
+    def _name(self) -> str:
+        return self.tag
 
     @property
     def layout(self) -> Layout:
         """The same memory as a strided layout, in which each blocked axis is split into the
         number of its block and its place within the block."""
-        return self._tiled.layout
+        return strided(self)
 
     @property
     def storage_size(self) -> int:
@@ -51,7 +60,7 @@ class Format:
 
     def offsets(self) -> np.ndarray:
         """The offset of every element, in the logical shape."""
-        return _cropped(self.layout.offsets(), self._tiled)
+        return _cropped(self.layout.offsets(), self)
 
     def __repr__(self) -> str:
         return f"from_tag({self.shape}, {self.tag!r})"
@@ -80,9 +89,10 @@ def from_tag(dims: IntsLike, tag: str) -> Format:
     for axis in reversed(outer):
         digits.append((axis, units[axis]))
         extents.append(-(-dims[axis] // units[axis]))
-    logical = sorted(range(len(digits)), key=lambda k: (digits[k][0], -k))
-    layout = Layout.column_major(extents).permute(logical)
-    return Format(text, Tiled(dims, layout, take(digits, logical)), prod(units))
+    strides = packed(extents, range(len(extents)))
+    made = [Digit(*digit, n, stride) for digit, n, stride in zip(digits, extents, strides)]
+    made.reverse()  # Each axis lists its slowest digit first.
+    return Format(text, dims, tuple(sorted(made, key=lambda digit: digit.axis)))
 
 
 def permute_axes(layout: Any, permutation: IntsLike) -> Layout:
@@ -117,15 +127,15 @@ def reorder(buffer: Any, src: Format | Layout, dst: Format | Layout) -> np.ndarr
     array([0, 3, 1, 4, 2, 5])
     """
     source, target = _checked_pair(src, dst)
-    values = _cropped(strided_view(to_numpy(buffer), source.layout, "the source"), source)
-    slots = span_of(target.layout).stop
+    values = _cropped(strided_view(to_numpy(buffer), strided(source), "the source"), source)
+    slots = span_of(target).stop
     if slots > _MAX_SLOTS:
         raise LayoutError(
             f"The destination needs {slots:,} slots, and the limit is {_MAX_SLOTS:,}. "
             "Check its strides and block sizes."
         )
     result = np.zeros(slots, values.dtype)
-    digits = strided_view(result, target.layout, "the destination")
+    digits = strided_view(result, strided(target), "the destination")
     for pieces in product(*(_whole_blocks(target, axis) for axis in range(values.ndim))):
         block = digits[(*chain.from_iterable(key for _, key in pieces), ...)]
         block[...] = np.reshape(values[tuple(indices for indices, _ in pieces)], block.shape)
@@ -137,63 +147,82 @@ def show_reorder(src: Format | Layout, dst: Format | Layout, buffer: Any = None)
 
     `buffer` holds the source's values. By default, each slot holds its own address.
     """
-    source, _ = _checked_pair(src, dst)
-    slots = range(span_of(source.layout).stop)
+    source, target = _checked_pair(src, dst)
+    values: Any = range(span_of(source).stop)
     if buffer is not None:
-        buffer = to_numpy(buffer)
-        strided_view(buffer, source.layout, "the source")
-    buffers = []
-    for role, side in (("source", src), ("destination", dst)):
-        _, view, home = locate(side, slots if buffer is None else buffer)
-        home.views, home.origins, view.origin = [view], slots, source.offset_at
-        home.title = f"{role} memory: {side.tag if isinstance(side, Format) else describe(side)}"
-        buffers.append(home)
-    before, after = buffers
-    before.views[0].title, before.views[0].caption = "the tensor", [f"dims {source.shape}"]
-    before.views[0].name, after.views[0].name = "src", "dst"
-    after.has_grids, after.size, after.holding = False, None, before
-    return Picture(buffers)
-
-
-def _checked_pair(src: Any, dst: Any) -> tuple[Tiled, Tiled]:
-    source, target = (
-        side._tiled if isinstance(side, Format) else Tiled.plain(as_layout(side))
-        for side in (src, dst)
+        values = to_numpy(buffer)
+        strided_view(values, strided(source), "the source")
+    origin, caption = partial(position, source.shape), [f"dims {source.shape}"]
+    before = Reading(source, "the tensor", caption, "src", as_image=False, origin=origin)
+    after = Reading(target, name="dst", origin=origin)
+    moved = _Moved(values, source, target)
+    return Picture(
+        [
+            _memory("source", before, size=len(values), values=values),
+            _memory("destination", after, values=moved, is_copy=True, has_grids=False),
+        ]
     )
+
+
+def _memory(role: str, reading: Reading, **options: Any) -> Buffer:
+    side = reading.layout
+    title = f"{role} memory: {side._name or describe(strided(side))}"
+    return Buffer(
+        [reading], title=title, band=block_size(side) if is_blocked(side) else 0, **options
+    )
+
+
+@dataclass(frozen=True)
+class _Moved:
+    """The destination's values, worked out only for the slots that are drawn."""
+
+    values: Any
+    source: Addressing
+    target: Addressing
+
+    def __getitem__(self, address: int) -> Any:
+        found = indices_at(self.target, address, 1)
+        if found is None:
+            return "?"
+        return self.values[address_of(self.source, found[0])] if found else 0
+
+
+def _checked_pair(src: Any, dst: Any) -> tuple[Addressing, Addressing]:
+    source, target = (side if isinstance(side, Format) else as_layout(side) for side in (src, dst))
     if source.shape != target.shape:
         raise LayoutError(
             f"A reorder needs the same dims on both sides, not {source.shape} and {target.shape}. "
             "To transpose, keep the source's dims and take the strides from transpose_strides."
         )
-    if target.layout.overlaps():
+    if strided(target).overlaps():
         raise LayoutError(
-            f"The destination ({describe(target.layout)}) overlaps itself, so elements would "
+            f"The destination ({describe(strided(target))}) overlaps itself, so elements would "
             "overwrite each other. Give each one a slot of its own."
         )
     return source, target
 
 
-def _extents(tiled: Tiled, axis: int) -> list[int]:
+def _extents(layout: Addressing, axis: int) -> list[int]:
     """The extents of the digits of one index, from the slowest."""
-    return [n for (of, _), n in zip(tiled.digits, tiled.layout.shape) if of == axis]
+    return [digit.extent for digit in digits_of(layout, axis)]
 
 
-def _whole_blocks(tiled: Tiled, axis: int) -> Iterator[tuple[slice, list[Any]]]:
+def _whole_blocks(layout: Addressing, axis: int) -> Iterator[tuple[slice, list[Any]]]:
     """Cut an axis into runs that step around the padding: their indices, and their digits.
 
     With blocks of 8, 20 channels are two whole blocks, and then 4 of the third.
     """
-    extents, start, fixed = _extents(tiled, axis), 0, list[int]()
+    extents, start, fixed = _extents(layout, axis), 0, list[int]()
     for k in range(len(extents)):
         unit = prod(extents[k + 1 :])
-        if count := (tiled.shape[axis] - start) // unit:
+        if count := (layout.shape[axis] - start) // unit:
             key = [*fixed, slice(count), *[slice(None)] * len(extents[k + 1 :])]
             yield slice(start, start + count * unit), key
         start, fixed = start + count * unit, [*fixed, count]
 
 
-def _cropped(digit_array: np.ndarray, tiled: Tiled) -> np.ndarray:
+def _cropped(digit_array: np.ndarray, layout: Addressing) -> np.ndarray:
     """Join the digits of each index again, and cut off the padding."""
-    padded = [prod(_extents(tiled, axis)) for axis in range(len(tiled.shape))]
-    key: Any = (*map(slice, tiled.shape), ...)
+    padded = [prod(_extents(layout, axis)) for axis in range(len(layout.shape))]
+    key: Any = (*map(slice, layout.shape), ...)
     return digit_array.reshape(padded)[key]

@@ -1,0 +1,99 @@
+"""Which elements of a reading get a labelled cell, and what each one says."""
+
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.addressing import digits_of
+from ..core.arrays import has_data, values_at
+from ..core.reading import Ints
+from .description import Buffer, Reading
+from .primitives import printable
+
+MAX_CELLS, MAX_PANELS, MAX_EXTENT, MAX_VECTOR = 400, 24, 20, 64
+
+
+class Cell(NamedTuple):
+    at: Ints
+    name: str  # its index, as the strip lists it
+    address: int
+    text: str
+    tip: str
+
+
+def kept_indices(shape: Ints) -> list[list[int]]:
+    """The indices that are drawn on each axis. Long axes keep their two ends."""
+    if 0 in shape:
+        return [[] for _ in shape]
+    longest = MAX_VECTOR if len(shape) == 1 else MAX_EXTENT
+    whole = prod(shape) <= MAX_CELLS and max(shape, default=0) <= longest
+    room = [6] * len(shape) if len(shape) <= 2 else [3] * (len(shape) - 2) + [4, 4]
+    counts = [n if whole or n <= most + 2 else most for n, most in zip(shape, room)]
+    while prod(counts) > MAX_CELLS or prod(counts[:-2]) > MAX_PANELS:
+        counts[counts.index(max(counts[:-2]))] -= 1
+    return [[*range(k - k // 3), *range(n - k // 3, n)] for n, k in zip(shape, counts)]
+
+
+def is_whole(shape: Ints) -> bool:
+    return prod(map(len, kept_indices(shape))) == prod(shape)
+
+
+def cells_of(reading: Reading, buffer: Buffer) -> list[Cell]:
+    """The drawn elements in row-major order. An address is a sum of one term an axis."""
+    kept, start = kept_indices(reading.shape), reading.layout._start
+    if 0 in reading.shape:
+        return []
+    terms = [_terms(reading, axis, indices) for axis, indices in enumerate(kept)]
+    names = [[str(i + low) for i in indices] for low, indices in zip(reading.first_index, kept)]
+    steps = product(*(numbers for numbers, _ in terms))
+    sums = product(*(texts for _, texts in terms))
+    addresses = [start + sum(step) for step in steps]
+    if reading.array is not None and has_data(reading.array):
+        values: list[str | None] = [short(v) for v in np.ravel(values_at(reading.array, kept))]
+    else:
+        values = [value_at(buffer, address) for address in addresses]
+    brackets = reading.bracket("")
+    left, right = reading.name + brackets[0], f"{brackets[1]} is at {start}"
+    cells = []
+    for at, name, spelt, address, value in zip(
+        product(*kept), product(*names), sums, addresses, values
+    ):
+        text = str(address)
+        tip = f"{left}{', '.join(name)}{right}{''.join(spelt)} = {text}"
+        if value is not None:
+            text, tip = value, f"{tip}, and holds {value}"
+        cells.append(Cell(at, ",".join(name) or "()", address, text, tip))
+    return cells
+
+
+def _terms(reading: Reading, axis: int, indices: list[int]) -> tuple[list[int], list[str]]:
+    """What each of these indices adds to the address: as a number, and spelt out."""
+    digits, low = digits_of(reading.layout, axis), reading.first_index[axis]
+
+    def spelt(count: int, stride: int) -> str:
+        left = f"({count + low}{-low:+})" if low else count
+        return f" + {left}×{stride}" if stride >= 0 else f" + {left}×({stride})"
+
+    return (
+        [sum(digit.of(i) * digit.stride for digit in digits) for i in indices],
+        ["".join(spelt(digit.of(i), digit.stride) for digit in digits) for i in indices],
+    )
+
+
+def value_at(buffer: Buffer, address: int) -> str | None:
+    if buffer.values is None:
+        return None
+    return short(buffer.values[address]) if buffer.holds(address) else "?"
+
+
+def short(value: Any) -> str:
+    """A value of any dtype, in few characters."""
+    if isinstance(value, float | np.floating):
+        whole = float(value).is_integer() and abs(float(value)) < 1e7
+        return f"{value:.0f}" if whole else f"{value:.4g}"
+    if isinstance(value, complex | np.complexfloating):
+        return f"{value.real:.3g}{value.imag:+.3g}j"
+    text = printable(str(value))
+    return text if len(text) <= 12 else text[:11] + "…"

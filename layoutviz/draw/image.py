@@ -1,0 +1,179 @@
+"""Real data, as it looks on a screen: a sample of the values, drawn as pictures or as traces."""
+
+from functools import cache
+from itertools import islice, product
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.addressing import digits_of, span_of
+from ..core.arrays import has_data, values_at
+from ..core.reading import MAX_INT, Ints
+from .cells import MAX_CELLS, short
+from .colour import LEVELS, ON_EITHER, level
+from .description import Buffer, Reading
+from .primitives import SMALL_FONT, Drawing, Line, Raster, flow, paragraph, stack
+
+MAX_SIDE, MAX_TRACE, MAX_TILES = 256, 600, 4  # samples along an image or a trace, and tiles
+MIN_ROWS = 8  # A long array with fewer rows than this is drawn as traces.
+MISSING, STRAY, STRIPE = range(LEVELS, LEVELS + 3)
+
+
+class Sample(NamedTuple):
+    values: np.ndarray  # (tile, row, column, channel) as floats, with NaN where one is missing
+    stray: np.ndarray  # (tile, row, column): read outside the buffer
+    axes: list[int]  # down and across, or for traces only across
+    channel_axis: int | None
+    tile_names: list[str]
+    is_bytes: bool
+
+
+def sample_of(reading: Reading, buffer: Buffer) -> Sample | None:
+    """The values to draw, or None if this reading gets labelled cells instead."""
+    shape, size = reading.shape, prod(reading.shape)
+    wanted = size > MAX_CELLS if reading.as_image is None else reading.as_image
+    if not (wanted and size and shape and _is_readable(reading, buffer)):
+        return None
+    channel, axes = _roles(reading, buffer)
+    others = [axis for axis in range(len(shape)) if axis != channel and axis not in axes]
+    tiles = list(islice(product(*(range(min(shape[a], MAX_TILES)) for a in others)), MAX_TILES))
+    most = MAX_TRACE if len(axes) == 1 else MAX_SIDE // min(len(tiles), 2)
+    picks = {axis: spread(shape[axis], most) for axis in axes}
+    picks |= {} if channel is None else {channel: [0, 1, 2]}
+    rows, columns = ([1] + [len(picks[axis]) for axis in axes])[-2:]
+    values, stray, names = [], [], []
+    for tile in tiles:
+        at = picks | {axis: [i] for axis, i in zip(others, tile)}
+        read = _read(reading, buffer, [at[axis] for axis in range(len(shape))])
+        found, outside = (x.transpose(*others, *picks).reshape(rows, columns, -1) for x in read)
+        values.append(_floats(found))
+        stray.append(outside.any(axis=-1))
+        numbers = {axis: str(i + reading.first_index[axis]) for axis, i in zip(others, tile)}
+        names.append(reading.bracket(",".join(numbers.get(a, ":") for a in range(len(shape)))))
+    if len(tiles) < (count := prod(shape[axis] for axis in others)):
+        names[-1] += f" of {count}"
+    return Sample(np.array(values), np.array(stray), axes, channel, names, found.dtype == np.uint8)
+
+
+def spread(count: int, most: int) -> list[int]:
+    """Up to `most` evenly spaced indices."""
+    taken = min(count, most)
+    return [n * (count - 1) // max(taken - 1, 1) for n in range(taken)]
+
+
+def _is_readable(reading: Reading, buffer: Buffer) -> bool:
+    if reading.array is not None:
+        corner = [[0]] * len(reading.shape)
+        return has_data(reading.array) and values_at(reading.array, corner).dtype.kind in "biufc"
+    span, values = span_of(reading.layout), buffer.values
+    is_numbers = isinstance(values, np.ndarray) and values.size > 0 and values.dtype.kind in "biufc"
+    return is_numbers and max(-span.start, span.stop) <= MAX_INT
+
+
+def _roles(reading: Reading, buffer: Buffer) -> tuple[int | None, list[int]]:
+    """The axis that holds red, green and blue, if any, and the axes that span the picture."""
+    shape = reading.shape
+    longest = sorted(range(len(shape)), key=lambda axis: (shape[axis], axis))
+    if len(shape) == 1 or (shape[longest[-2]] < MIN_ROWS and prod(shape) > MAX_CELLS):
+        return None, longest[-1:]
+    if len(shape) > 2 and shape[-1] in (3, 4) and min(shape[-3:-1]) >= shape[-1]:
+        channel, axes = len(shape) - 1, [len(shape) - 3, len(shape) - 2]
+    else:
+        axes = sorted(longest[-2:]) if min(shape[-2:]) < MIN_ROWS else [*range(len(shape))][-2:]
+        channel = axes[0] - 1
+        if channel < 0 or shape[channel] != 3:
+            return None, axes
+    # Three planes may as well be three time steps, so go by whether the values look like light.
+    probe = [spread(n, 9 if axis in (channel, *axes) else 1) for axis, n in enumerate(shape)]
+    found, _ = _read(reading, buffer, probe)
+    is_light = found.dtype == np.uint8 or not (np.abs(_floats(found) - 0.5) > 0.5).any()
+    return (channel if is_light or shape[channel:] == (3,) else None), axes
+
+
+def _read(reading: Reading, buffer: Buffer, at: list[list[int]]) -> tuple[np.ndarray, np.ndarray]:
+    """The values where these indices cross, and which of them lie outside the buffer."""
+    if reading.array is not None:
+        values = values_at(reading.array, at)
+        return values, np.zeros(values.shape, bool)
+    addresses = np.array(reading.layout._start, np.int64)
+    for axis, indices in enumerate(at):
+        digits = digits_of(reading.layout, axis)
+        steps = [sum(digit.of(i) * digit.stride for digit in digits) for i in indices]
+        addresses = np.add.outer(addresses, np.array(steps, np.int64))
+    inside = addresses.clip(0, len(buffer.values) - 1)
+    return buffer.values[inside.astype(np.intp)], inside != addresses
+
+
+def _floats(values: np.ndarray) -> np.ndarray:
+    with np.errstate(all="ignore"):  # Misread bytes hold signalling NaNs and huge exponents.
+        real = np.abs(values) if values.dtype.kind == "c" else values
+        floats = np.ma.filled(real.astype(float), np.nan)
+        return np.where(np.isfinite(floats), floats.clip(-1e300, 1e300), np.nan)
+
+
+def value_range(samples: list[Sample]) -> tuple[float, float]:
+    """What the colours span. A few wild values, or many of one fill value, do not stretch it."""
+    if all(sample.is_bytes for sample in samples):
+        values = np.concatenate([sample.values.ravel() for sample in samples])
+        is_photograph = values.max() > 63 or any(s.channel_axis is not None for s in samples)
+        return 0, 255 if is_photograph else values.max()
+    distinct = np.unique(np.concatenate([sample.values.ravel() for sample in samples]))
+    distinct = distinct[~np.isnan(distinct)]
+    if not len(distinct):
+        return 0, 0
+    low, high = distinct[len(distinct) // 50], distinct[-1 - len(distinct) // 50]
+    tame = distinct[(2 * low - high <= distinct) & (distinct <= 2 * high - low)]
+    return tame[0], tame[-1]
+
+
+def legend(sample: Sample, span: tuple[float, float], reading: Reading) -> str:
+    if sample.channel_axis is not None:
+        return f"{reading.axis_name(sample.channel_axis)} as red, green, blue"
+    look = "height" if len(sample.axes) == 1 else "colour"
+    return f"{look}: value, {short(span[0])} to {short(span[1])}"
+
+
+def draw_image(sample: Sample, span: tuple[float, float], shape: Ints, room: int) -> Drawing:
+    """One tile or trace for each of the first few indices on the remaining axes."""
+    low, high = span
+    scaled = (sample.values.clip(low, high) - low) / (high - low or 1)
+    if len(sample.axes) == 1:
+        tiles = [_trace(np.where(s, np.nan, t[..., 0]), room) for t, s in zip(scaled, sample.stray)]
+    else:
+        side = room if len(scaled) == 1 else (room - 6) // 2
+        extents = [shape[axis] for axis in sample.axes]
+        height, width = (max(side // 5, side * n // max(extents)) for n in extents)
+        rasters = [_raster(*tile, sample.is_bytes) for tile in zip(scaled, sample.stray)]
+        tiles = [Drawing(width, height, raster=raster) for raster in rasters]
+    if len(tiles) > 1:
+        names = [paragraph(name, room, SMALL_FONT, "ink") for name in sample.tile_names]
+        tiles = [stack(pair) for pair in zip(names, tiles)]
+    return flow(tiles, 6, room)
+
+
+def _trace(scaled: np.ndarray, width: int, height: int = 56) -> Drawing:
+    xs, ys = np.linspace(0, width, scaled.size), (1 - scaled.ravel()) * height
+    points = [(x, y) for x, y in zip(xs.tolist(), ys.tolist()) if y == y]
+    return Drawing(width, height, lines=[Line(points, "accent", 0.7)] if points else [])
+
+
+def _raster(scaled: np.ndarray, stray: np.ndarray, is_bytes: bool) -> Raster:
+    """Reads outside the buffer are striped in red, and missing values in grey."""
+    palette = _palette("grey" if is_bytes else "value")
+    rows, columns = np.indices(stray.shape) // max(1, max(stray.shape) // 96)
+    marked = stray | np.isnan(scaled).any(axis=-1)
+    marks = np.where((rows + columns) % 4, np.where(stray, STRAY, MISSING), STRIPE)
+    scaled = np.nan_to_num(scaled)
+    if scaled.shape[-1] == 3:
+        pixels = np.where(marked[..., None], palette[marks], np.rint(scaled * 255))
+        return Raster(pixels.astype(np.uint8))
+    pixels = np.where(marked, marks, np.rint(scaled[..., 0] * (LEVELS - 1)))
+    return Raster(pixels.astype(np.uint8), palette)
+
+
+@cache
+def _palette(scale: str) -> np.ndarray:
+    fills = [level(scale, step)[0] for step in range(LEVELS)]
+    fills += ["#c9cdd2", ON_EITHER["alert"], "#ffffff"]
+    return np.array([list(bytes.fromhex(fill[1:])) for fill in fills], np.uint8)
