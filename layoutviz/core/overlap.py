@@ -1,6 +1,10 @@
 """Do two indices of a layout reach the same slot?"""
 
+from contextlib import suppress
 from math import gcd, prod
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from .errors import LayoutError
 from .reading import Ints
@@ -24,7 +28,9 @@ def overlaps(shape: Ints, strides: Ints) -> bool:
     slots = _span(axes) // gcd(*(stride for stride, _ in axes)) + 1
     if prod(extent for _, extent in axes) > slots:
         return True
-    try:
+    with suppress(np.exceptions.TooHardError, OverflowError, ValueError):
+        return _numpy_finds_overlap(axes)
+    try:  # NumPy's solver is quicker, but its sums must fit a pointer: 32 bits, in a browser.
         return any(_collides(axes[k], axes[:k]) for k in range(1, len(axes)))
     except OutOfWork:
         raise LayoutError(
@@ -38,9 +44,23 @@ def _span(axes: list[tuple[int, int]]) -> int:
     return sum(stride * (extent - 1) for stride, extent in axes)
 
 
+def _numpy_finds_overlap(axes: list[tuple[int, int]]) -> bool:
+    """Two colliding indices first differ on some axis: ask about each in turn."""
+    if _span(axes) > np.iinfo(np.intp).max // 2:
+        raise OverflowError
+    strides, shape = zip(*axes)
+    # These views reach far past their one byte. shares_memory never reads them.
+    view = as_strided(np.empty(1, np.uint8), shape, strides, writeable=False)
+    for _ in axes:
+        if np.shares_memory(view[:1], view[1:], max_work=MAX_WORK):  # type: ignore[arg-type]
+            return True
+        view = view[0, ...]
+    return False
+
+
 def _collides(axis: tuple[int, int], faster: list[tuple[int, int]]) -> bool:
     """Whether steps along the faster axes, forwards or back, can undo some steps along `axis`."""
     stride, extent = axis
     # The search counts from 0, so count from one step on `axis`, and from furthest back elsewhere.
     terms = [(extent - 1, stride), *((2 * n - 1, s) for s, n in faster)]
-    return next(solutions(_span(faster) - stride, terms, MAX_WORK), None) is not None
+    return next(solutions(_span(faster) - stride, terms, MAX_WORK // 10), None) is not None

@@ -42,3 +42,10 @@ def test_a_search_past_its_limit_says_so_and_does_not_guess():
 @pytest.mark.parametrize("other, shared", [(2**31 - 1, False), (2**30 + 1, True), (2**61, False)])
 def test_overlap_needs_no_pointer_as_wide_as_the_strides(other, shared):
     assert lv.Layout((3, 3), (2**31 + 2, other)).overlaps() is shared
+
+
+@seeded
+@given(layouts(min_extent=1))
+def test_overlap_does_not_depend_on_the_size_of_the_strides(layout):
+    stretched = lv.Layout(layout.shape, [stride * 2**59 for stride in layout.strides])
+    assert stretched.overlaps() == (len(np.unique(layout.offsets())) < layout.size)
