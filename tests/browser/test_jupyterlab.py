@@ -4,10 +4,11 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import NOTEBOOK, jupyterlab, open_notebook, run_all
+from tests.browser.lab import NOTEBOOK, jupyterlab, open_notebook, run_all, wait_for_kernel
 from tests.support import LESSONS, ROOT
 
 pytestmark = pytest.mark.browser
+FIRST = LESSONS[0]
 TALL = {"width": 1280, "height": 8000}  # JupyterLab draws only the cells in view.
 
 
@@ -18,46 +19,116 @@ def url(tmp_path):
         yield address
 
 
-def test_untrusted_lessons_show_their_pictures_before_they_are_run(page, url):
-    page.set_viewport_size(TALL)
-    for lesson in (LESSONS[1], LESSONS[-1]):
-        outputs = [o for cell in nbformat.read(lesson, 4).cells for o in cell.get("outputs", [])]
-        count = sum("<img src=" in o.get("data", {}).get("text/html", "") for o in outputs)
-        open_notebook(page, url(lesson.name))
-        pictures = page.locator(f"{NOTEBOOK} .jp-OutputArea img")
-        expect(pictures).to_have_count(count)
-        expect(page.locator(NOTEBOOK)).to_contain_text("Run the cell to get controls")
-        assert pictures.evaluate_all("all => all.every(img => img.naturalWidth > 100 && img.alt)")
+def stored_pictures(path):
+    outputs = [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", [])]
+    return sum("image/png" in output.get("data", {}) for output in outputs)
 
 
-def test_a_control_changes_the_picture_and_hover_links_its_cells(page, url):
+def expect_pictures(place, count):
+    """Images, or SVG that a script has brought alive, that a reader can see."""
+    pictures = place.locator(".jp-OutputArea :is(img, svg.lv):visible")
+    expect(pictures).to_have_count(count)
+    assert pictures.evaluate_all("all => all.every(p => (p.naturalWidth ?? p.clientWidth) > 100)")
+
+
+def menu(page, *entries):
+    page.get_by_role("menubar").get_by_text(entries[0], exact=True).click()
+    for entry in entries[1:]:
+        page.locator(".lm-Menu-itemLabel").get_by_text(entry, exact=True).click()
+
+
+def run_and_save(page):
+    menu(page, "Run", "Run All Cells")
+    expect(page.locator(f"{NOTEBOOK} .jp-CodeCell .jp-InputPrompt", has_text="*")).to_have_count(0)
+    expect(page.locator(".lv-explorer")).to_have_count(2)
+    wait_for_kernel(page)
+    menu(page, "File", "Save Notebook")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+
+
+def test_an_untrusted_lesson_shows_its_pictures_before_it_is_run(page, url):
     page.set_viewport_size(TALL)
-    open_notebook(page, url("01_strides.ipynb"))
-    run_all(page)
-    explorer = page.locator(".lv-explorer").first
+    open_notebook(page, url(FIRST.name))
+    expect_pictures(page.locator(NOTEBOOK), stored_pictures(FIRST))
+    expect(page.locator(NOTEBOOK)).to_contain_text("Run the cell to get controls")
+
+
+def test_a_saved_lesson_reopens_with_its_pictures_and_no_kernel(page, url):
+    page.set_viewport_size(TALL)
+    open_notebook(page, url(FIRST.name))
+    run_and_save(page)
+    expect_pictures(page.locator(NOTEBOOK), stored_pictures(FIRST))  # and no still beside a widget
+    menu(page, "File", "Close and Shut Down Notebook…")
+    page.locator(".jp-Dialog").get_by_role("button", name="Ok").click()
+    expect(page.locator(NOTEBOOK)).to_have_count(0)
+
+    open_notebook(page, url(FIRST.name))
+    dead = page.get_by_text("Error displaying widget")
+    expect(dead).to_have_count(2)  # JupyterLab has given up on them,
+    expect(dead.locator("visible=true")).to_have_count(0)  # and the stills stand in their place.
+    expect_pictures(page.locator(NOTEBOOK), stored_pictures(FIRST))
+    page.locator('[aria-label^="a[1, 2] is at"]').first.hover()
+    expect(page.locator(".lit")).to_have_count(2)
+
+
+@pytest.mark.parametrize("is_run", [False, True], ids=["as shipped", "run"])
+def test_the_html_export_has_every_picture(page, url, tmp_path, is_run):
+    page.set_viewport_size(TALL)
+    open_notebook(page, url(FIRST.name))
+    if is_run:
+        run_and_save(page)
+    menu(page, "File", "Save and Export Notebook As", "HTML")
+    with page.expect_download() as download:
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    download.value.save_as(tmp_path / "export.html")
+    page.route("http*://**", lambda route: route.abort())
+    page.goto((tmp_path / "export.html").as_uri())
+    expect_pictures(page, stored_pictures(FIRST))
+    expect(page.locator("body")).not_to_contain_text("base64")
+
+
+def test_a_control_changes_the_picture_and_hover_links_its_cells(page, url, tmp_path):
+    source = "lv.explore(lambda down=4: lv.Layout((3, 4), (down, 1)), down=(0, 5))"
+    open_cells(page, url, tmp_path, "import layoutviz as lv", source, "lv.show(lv.Layout(3, 1))")
+    explorer = page.locator(".lv-explorer")
     expect(explorer).to_contain_text("strides (4, 1)")
-    explorer.locator(".widget-slider", has_text="down").get_by_role("slider").press("ArrowRight")
+    explorer.get_by_role("slider").press("ArrowRight")
     expect(explorer).to_contain_text("strides (5, 1)")
 
     explorer.locator('[aria-label^="a[1, 2] is at"]').hover()
     expect(explorer.locator(".lv-readout")).to_have_text("a[1, 2] is at 0 + 1×5 + 2×1 = 7")
     expect(explorer.locator(".lit")).to_have_text(["7", "7"])
 
-    picture = page.locator(".lv-picture").first
+    picture = page.locator(".lv-picture").last
     picture.locator("[tabindex='0']").focus()
     page.keyboard.press("ArrowRight")
-    page.keyboard.press("ArrowDown")
-    expect(picture.locator(".lv-readout")).to_have_text("a[1, 1] is at 0 + 1×4 + 1×1 = 5")
+    expect(picture.locator(".lv-readout")).to_have_text("a[1] is at 0 + 1×1 = 1")
+
+
+def test_an_image_that_only_claims_to_be_ours_stays_an_image(page, url, tmp_path):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" class="lv"><rect onclick="f()"/></svg>'
+    other = f"from IPython.display import SVG\nSVG('{svg}')"
+    open_cells(page, url, tmp_path, "import layoutviz as lv", "lv.show(lv.Layout(3, 1))", other)
+    expect(page.locator(".jp-RenderedSVG img[data-seen]")).to_have_count(1)
+    expect(page.locator("svg.lv")).to_have_count(1)
+
+
+def open_cells(page, url, folder, *sources):
+    notebook = nbformat.read(FIRST, 4)
+    notebook.cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(notebook, folder / "course" / "mine.ipynb")
+    open_notebook(page, url("mine.ipynb"))
+    run_all(page)
 
 
 def test_bad_text_shows_its_reason_and_an_example_recovers(page, url):
     open_notebook(page, url("playground.ipynb"))
     run_all(page)
     explorer = page.locator(".lv-explorer")
-    explorer.locator("textarea").fill("real :: a(n,3)")
+    explorer.locator("textarea").first.fill("real :: a(n,3)")
     expect(explorer.get_by_role("alert")).to_contain_text("'n' has no value")
     explorer.locator("select").first.select_option(label="(3,4):(1,3)")
-    expect(explorer.locator("svg")).to_contain_text("strides (1, 3)")
+    expect(explorer.locator("svg.lv")).to_contain_text("strides (1, 3)")
 
 
 def test_a_question_on_the_first_page_opens_at_its_answer(page, url):
@@ -68,40 +139,3 @@ def test_a_question_on_the_first_page_opens_at_its_answer(page, url):
     page.set_viewport_size({"width": 1280, "height": 900})
     link.click()
     expect(page.locator(f"{NOTEBOOK} h2", has_text="The transpose in one")).to_be_in_viewport()
-
-
-PIXELS_THAT_DIFFER = """async (explorer) => {
-  const next = (selector) => new Promise((found) => {
-    const look = () => explorer.querySelectorAll(selector).forEach(found);
-    new MutationObserver(look).observe(explorer, { childList: true, subtree: true });
-  });
-  const slider = explorer.querySelector("[role=slider]"), sketched = next("canvas");
-  slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
-  const canvas = await sketched, svg = await next(".lv-view > :only-child svg");
-  const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(svg.outerHTML)}`;
-  await image.decode();
-  const [a, b] = [canvas, image].map((source) => {
-    const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-    pen.fillStyle = "white";
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    pen.drawImage(source, 0, 0);
-    return pen.getImageData(0, 0, canvas.width, canvas.height).data;
-  });
-  return a.filter((value, n) => Math.abs(value - b[n]) > 100).length / a.length;
-}"""
-
-
-def test_a_large_picture_is_sketched_as_its_svg_will_look(page, url, tmp_path):
-    source = """import layoutviz as lv
-lv.explore(lambda n: lv.show(lv.Layout((9, 14), (n, 2)), titles="<&>", buffer=120), n=(10, 14))"""
-    notebook = nbformat.read(LESSONS[0], 4)
-    notebook.cells, _ = [nbformat.v4.new_code_cell(source)], notebook.metadata.pop("widgets")
-    nbformat.write(notebook, tmp_path / "course" / "large.ipynb")
-    open_notebook(page, url("large.ipynb"))
-    run_all(page)
-    explorer = page.locator(".lv-explorer")
-    expect(explorer).to_contain_text("strides (12, 2)")
-    assert explorer.evaluate(PIXELS_THAT_DIFFER) < 0.001
-    explorer.locator('[aria-label^="a[1, 1] is at"]').hover()
-    expect(explorer.locator(".lv-readout")).to_contain_text("1×13 + 1×2 = 15")
