@@ -1,0 +1,53 @@
+"""Has this file a reader of its own? Its first bytes say so, and then there is nothing to guess."""
+
+import re
+
+from ...core.errors import LayoutError
+
+FORMATS = [
+    (rb"\x93NUMPY", "a NumPy .npy file", "np.load"),
+    (rb"CDF[\x01\x02\x05]", "a NetCDF file", "xarray.open_dataset"),
+    (rb"\x89HDF\r\n", "an HDF5 or NetCDF-4 file", "h5py.File or xarray.open_dataset"),
+    (rb"\x0e\x03\x13\x01", "an HDF4 file", "pyhdf.SD.SD"),
+    (rb"GRIB...[\x01\x02]", "a GRIB file", "xarray.open_dataset, with cfgrib installed"),
+    (rb"SIMPLE  =", "a FITS file", "astropy.io.fits.open"),
+    (rb"MATLAB 5", "a MATLAB .mat file", "scipy.io.loadmat"),
+    (rb"MATLAB 7", "a MATLAB 7.3 .mat file", "h5py.File"),
+    (rb"PAR1\x15", "a Parquet file", "pandas.read_parquet"),
+    (rb'.{4}\0{4}\{"', "a safetensors file", "safetensors.numpy.load_file"),
+    (rb"\x80[\x04\x05]\x95.{4}\0{4}", "a pickle", "pickle.load, if you trust it"),
+    (rb"\x89PNG\r\n", "a PNG image", "PIL.Image.open"),
+    (rb"\xff\xd8\xff[\xdb\xe0-\xef\xfe]", "a JPEG image", "PIL.Image.open"),
+    (rb"GIF8[79]a", "a GIF image", "PIL.Image.open"),
+    (rb"II\*\0|II\+\0\x08\0|MM\0[*+]", "a TIFF image", "PIL.Image.open or tifffile"),
+    (rb"BM.{4}\0{4}..\0\0", "a BMP image", "PIL.Image.open"),
+    (rb"P[56]\s+(#.*?\n)*\d+\s+\d+\s", "a PGM or PPM image", "PIL.Image.open"),
+    (rb"RIFF.{4}WEBP", "a WebP image", "PIL.Image.open"),
+    (rb".{128}DICM", "a DICOM file", "pydicom.dcmread"),
+    (rb".{344}n\+1\0", "a NIfTI file", "nibabel.load"),
+    (rb"(RIFF|RIFX|RF64).{4}WAVE", "a WAV file", "scipy.io.wavfile.read"),
+    (rb"fLaC|OggS\0|ID3[\x02-\x04]\0", "a compressed sound file", "soundfile.read"),
+    (rb"%PDF-", "a PDF document", "a PDF viewer"),
+    (rb"PK\x03\x04", "a zip archive, as .npz and .pt files are", "np.load, torch.load or zipfile"),
+    (rb"\x1f\x8b\x08", "compressed with gzip", "gzip.open, and pass the bytes that it gives"),
+    (rb"BZh\d1AY", "compressed with bzip2", "bz2.open, and pass the bytes that it gives"),
+    (rb"\xfd7zXZ\0", "compressed with xz", "lzma.open, and pass the bytes that it gives"),
+    (rb"\x28\xb5\x2f\xfd", "compressed with Zstandard", "zstandard.open"),
+]
+
+
+def refuse_known(head: bytes, name: str) -> None:
+    for signature, kind, reader in FORMATS:
+        if re.match(signature, head, re.DOTALL):
+            raise LayoutError(f"{name} is {kind}, not raw numbers. Read it with {reader}.")
+    if _is_text(head):
+        raise LayoutError(
+            f"{name} is text, not raw numbers. Read it with np.loadtxt or pandas.read_csv. "
+            "If the array is then scrambled, pass that."
+        )
+
+
+def _is_text(head: bytes) -> bool:
+    """Dim pixels can be printable too, but they do not spell numbers between separators."""
+    is_printable = re.fullmatch(rb"[\t\r\n -~]+", head.removeprefix(b"\xef\xbb\xbf"))
+    return bool(is_printable and re.search(rb"\d[,;\s]", head) and re.search(rb"\n|\d[, ]", head))

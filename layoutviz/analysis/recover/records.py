@@ -1,0 +1,127 @@
+"""Is this a Fortran sequential file? Each `write` then has its length before it and after it."""
+
+from collections import Counter
+from struct import calcsize, unpack_from
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.errors import LayoutError
+from .evidence import places
+from .runs import Runs
+
+MARKERS = ("<i", ">i", "<q", ">q")  # as `struct` spells 4 and 8 bytes in each byte order
+MAX_WALK = 5000  # Past this many records, the pattern so far is checked on a sample.
+
+
+class Records(NamedTuple):
+    marker: str
+    main: Runs  # the records that hold the array
+    others: list[Runs]
+    end: int  # where the last record ends
+
+
+def find_records(data: np.ndarray, name: str) -> Records | None:
+    walks = {marker: _walk(data, marker) for marker in MARKERS}
+    marker = max(walks, key=lambda marker: sum(record.length for record in walks[marker]))
+    found, width = walks[marker], calcsize(marker)
+    if not any(record.length for record in found):
+        _refuse_split(data, name)
+        return None
+    main, end = _main(found), found[-1].end + width
+    if len(found) < MAX_WALK and _is_luck(data, marker, end):
+        return None
+    if len(found) == MAX_WALK:
+        main = _extended(main, data, marker, name)
+        end = max(end, main.end + width)
+    _refuse_cut(data[end:], marker, name, end)
+    taken = range(main.start, main.end, main.pitch)
+    return Records(marker, main, [record for record in found if record.start not in taken], end)
+
+
+def _walk(data: np.ndarray, marker: str) -> list[Runs]:
+    """The records from the start, for as long as each closes with the length that opened it."""
+    found: list[Runs] = []
+    width, at = calcsize(marker), 0
+    while at + 2 * width <= data.size and len(found) < MAX_WALK:
+        [length] = unpack_from(marker, data.data, at)
+        close = at + width + length
+        if length < 0 or close + width > data.size:
+            break
+        if unpack_from(marker, data.data, close) != (length,):
+            break
+        found.append(Runs(at + width, length))
+        at = close + width
+    return found
+
+
+def _is_luck(data: np.ndarray, marker: str, end: int) -> bool:
+    """Plain integers can pass for a record, as 8, 7, 9, 8 do. A true marker stands out."""
+    length, *words = data[: min(data.size, 256) // 8 * 8].view(marker).tolist()
+    rest = data[end:][: min(data.size - end, 256) // 8 * 8].view(marker).tolist()
+    alike = sum(length / 4 <= abs(word) <= length * 4 for word in words + rest)
+    return end < data.size / 2 and (length == 0 or alike > len(words + rest) / 4)
+
+
+def _main(found: list[Runs]) -> Runs:
+    """The length that holds most of the bytes, for as long as its records are evenly spaced."""
+    totals: Counter[int] = Counter()
+    for record in found:
+        totals[record.length] += record.length
+    [(length, _)] = totals.most_common(1)
+    starts = [record.start for record in found if record.length == length]
+    pitch = starts[1] - starts[0] if len(starts) > 1 else length
+    number = sum(start == starts[0] + n * pitch for n, start in enumerate(starts))
+    return Runs(starts[0], length, number, pitch - length)
+
+
+def _extended(main: Runs, data: np.ndarray, marker: str, name: str) -> Runs:
+    width = calcsize(marker)
+    number = (data.size - width - main.start + main.gap) // main.pitch
+    markers = Runs(main.start - width, width, number, main.pitch - width)
+    if (markers.view(data, np.dtype(marker))[places(number)] != main.length).any():
+        raise LayoutError(
+            f"{name} has over {MAX_WALK:,} Fortran records, and their lengths vary. "
+            "Read them one by one with scipy.io.FortranFile."
+        )
+    return main._replace(number=number)
+
+
+def _refuse_cut(rest: np.ndarray, marker: str, name: str, at: int) -> None:
+    """What follows the last whole record may be the start of another."""
+    width = calcsize(marker)
+    if rest.size >= width and 0 < (length := unpack_from(marker, rest.data)[0]) < 2**27:
+        raise truncated(name, at, length, rest.size - width, width)
+
+
+def truncated(name: str, at: int, length: int, left: int, width: int) -> LayoutError:
+    cause = f"only {left} follow" if left < length + width else "another marker closes it"
+    return LayoutError(
+        f"{name} has a truncated or damaged Fortran record. The marker at byte {at} promises "
+        f"{length} bytes and a closing marker of {width}, but {cause}. Write or copy the file "
+        f"again, or pass only the bytes {f'before byte {at}' if at else 'after the marker'}."
+    )
+
+
+def refuse_cut_first(data: np.ndarray, dtype: np.dtype, name: str) -> None:
+    """A first word that could be a length, and is quite unlike the values after it, is a marker."""
+    if dtype.itemsize < 4 or data.size < 256:
+        return
+    marker = dtype.str[0] + "i"
+    length, *words = unpack_from(f"{marker[0]}64i", data.data)
+    is_alike = any(length / 8 < abs(word) < length * 8 for word in words)
+    if data.size - 8 < length < min(100 * data.size, 2**29) and length % 4 == 0 and not is_alike:
+        raise truncated(name, 0, length, data.size - 4, 4)
+
+
+def _refuse_split(data: np.ndarray, name: str) -> None:
+    """A negative marker says that the record goes on in the next."""
+    for marker in MARKERS[:2]:
+        length = -unpack_from(marker, data.data)[0] if data.size > 8 else 0
+        if 256 <= length < data.size - 8 and unpack_from(marker, data.data, length + 4) == (
+            length,
+        ):
+            raise LayoutError(
+                f"{name} has a Fortran record split into parts of {length} bytes, as one over "
+                "2 GiB is. Write it with access='stream', or one slice to a record."
+            )
