@@ -5,7 +5,14 @@ import shutil
 
 import pytest
 
+import layoutviz
+
 MISSING = "gfortran is not installed, so no real Fortran ran"
+
+
+@pytest.fixture(autouse=True)
+def examples_start_with_lv(doctest_namespace):
+    doctest_namespace["lv"] = layoutviz
 
 
 def needs_missing_gfortran(item):

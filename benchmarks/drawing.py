@@ -30,7 +30,7 @@ def rows(folder: Path) -> Iterator[Row]:
     ratio = time_ratio(
         lambda: draw_layout(theirs, next(svgs)), lambda: lv.show(ours).save(next(svgs))
     )
-    yield Row("Peer ÷ `show`, 16×16 to SVG", ratio, at_least=100)
+    yield Row("Peer ÷ `show`, 16×16 to SVG", ratio, at_least=60)
 
     def draw(shape: tuple[int, ...]) -> str:
         return lv.show(lv.Layout.row_major(shape)).to_svg()

@@ -22,8 +22,8 @@ class Row(NamedTuple):
 
     def __str__(self) -> str:
         target = f"≥ {self.at_least}" if self.at_least else f"≤ {self.at_most}"
-        target = target + " MISSED" * (not self.holds) if self.at_least or self.at_most else "none"
-        return f"| {self.work} | {self.ratio:.3g} | {target} |"
+        target = target if self.at_least or self.at_most else "none"
+        return f"| {self.work} | {self.ratio:.3g} | {target}{'' if self.holds else ' MISSED'} |"
 
 
 def time_ratio(a: Work, b: Work, rounds: int = 9) -> float:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -53,3 +54,11 @@ def words(picture):
     """All the text that a picture shows."""
     texts = ElementTree.fromstring(picture.to_svg()).iter(f"{SVG}text")
     return " ".join(text.text or "" for text in texts)
+
+
+def contrast(*colours):
+    """The WCAG ratio of two colours, each written #rrggbb."""
+    rgb = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    light = linear @ [0.2126, 0.7152, 0.0722] + 0.05
+    return light.max() / light.min()

@@ -4,7 +4,8 @@ from functools import cache
 
 LEVELS = 253  # A palette has 256 entries, and keeps three to mark missing and stray pixels.
 _STOPS = {
-    "address": "440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725",
+    "address": "440154 48186a 472d7b 424086 3b528b 33638d 2c728e 26828e 21918c "
+    "1fa088 28ae80 3fbc73 5ec962 84d44b addc30 d8e219 fde725",
     "origin": "0d0887 4c02a1 7e03a8 aa2395 cc4778 e66c5c f89540 fdc527 f0f921",
     "grey": "000000 ffffff",
 }
@@ -15,7 +16,7 @@ UNPLACED = "#c9cdd2", "#000"  # the fill and ink of an element that has no origi
 # so they take tones that read on both white and black.
 PAPER = "#ffffff"
 ON_PAPER = {"ink": "#1b1f24", "muted": "#59636e", "alert": "#c2261b", "accent": "#0b5cad"}
-ON_EITHER = {"ink": "#747a81", "muted": "#747a81", "alert": "#df3d32", "accent": "#2779d8"}
+ON_EITHER = {"ink": "#787e86", "muted": "#787e86", "alert": "#df3d32", "accent": "#2779d8"}
 
 
 @cache

@@ -126,6 +126,7 @@ class _Text(Artist):
     def __init__(self, tones: dict[str, str]) -> None:
         super().__init__()
         self.tones = tones
+        self.weight = 0.2 if tones is ON_EITHER else 0  # Middle tones need a heavier stroke.
         self.places: dict[tuple[str, Any], list[tuple[float, float]]] = defaultdict(list)
 
     def add(self, label: Label, dx: int, dy: int) -> None:
@@ -147,9 +148,10 @@ class _Text(Artist):
         (left, _), (right, _) = to_pixels.transform([(0, 0), (1, 0)])
         scale = Affine2D().scale(right - left)
         context = renderer.new_gc()
-        context.set_linewidth(0)
+        context.set_linewidth(self.weight)
         context.set_snap(False)
         for glyph, places, colour in self._stamps():
+            context.set_foreground(colour, isRGBA=True)
             renderer.draw_markers(context, glyph, scale, places, to_pixels, colour)
         context.restore()
 

@@ -28,19 +28,14 @@ class Picture(page.Displayed):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write an ``.svg``, ``.png`` or ``.pdf``, or an ``.html`` page with linked cells."""
-        path = Path(path)
-        kind = path.suffix.lower()
-        if kind not in (".svg", ".png", ".pdf", ".html", ".htm"):
-            raise LayoutError(f"Cannot save {path.name!r}: use .svg, .png, .pdf or .html.")
-        if not path.parent.is_dir():
-            raise LayoutError(f"Cannot save {str(path)!r}: there is no such folder. Make it first.")
-        if kind in (".png", ".pdf"):
+        kind = format_of(path)
+        if kind in ("png", "pdf"):
             from .mpl import figure_of
 
-            figure_of(self._scene, on_paper=True).savefig(path, format=kind[1:], dpi=200)
+            figure_of(self._scene, on_paper=True).savefig(path, format=kind, dpi=200)
         else:
-            text = self.to_svg() if kind == ".svg" else page.document(self._html(), self._scene.alt)
-            path.write_text(text, encoding="utf-8")
+            text = self.to_svg() if kind == "svg" else page.document(self._html(), self._scene.alt)
+            Path(path).write_text(text, encoding="utf-8")
 
     def _narrow(self) -> Scene | None:
         cells = sum(len(drawn) for section in self._sections for drawn in section.cells.values())
@@ -61,6 +56,16 @@ class Picture(page.Displayed):
 
     def __repr__(self) -> str:
         return f"<Picture: {self._scene.alt}>"
+
+
+def format_of(path: str | PathLike[str]) -> str:
+    """The kind of file that a path asks for, if it can be saved there."""
+    path = Path(path)
+    if path.suffix.lower() not in (".svg", ".png", ".pdf", ".html", ".htm"):
+        raise LayoutError(f"Cannot save {path.name!r}: use .svg, .png, .pdf or .html.")
+    if not path.parent.is_dir():
+        raise LayoutError(f"Cannot save {str(path)!r}: there is no such folder. Make it first.")
+    return path.suffix.lower()[1:]
 
 
 def show(
@@ -89,8 +94,7 @@ def show(
         default when the others rearrange it; or ``"value"``, an image at any size.
     :param hops: Draw each stride as an arc on the strip. By default a lone thing has them.
 
-    >>> from layoutviz import Layout
-    >>> show(Layout((2, 3), (1, 2)), titles="column-major")
+    >>> lv.show(lv.Layout((2, 3), (1, 2)), titles="column-major")
     <Picture: column-major, shape (2, 3), strides (1, 2).>
     """
     return Picture(describe_things(things, titles, axis_names, fortran, buffer, path, colour, hops))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..core.errors import LayoutError
 from . import page
-from .picture import Picture
+from .picture import Picture, format_of
 
 
 class Code(NamedTuple):
@@ -27,7 +27,7 @@ class Report(page.Displayed):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the picture as ``.svg``, ``.png`` or ``.pdf``, or the whole report as ``.html``."""
-        if Path(path).suffix.lower() in (".html", ".htm"):
+        if format_of(path) in ("html", "htm"):
             html = page.document(self._html(), repr(self).partition("\n")[0])
             Path(path).write_text(html, encoding="utf-8")
         elif picture := self._picture():

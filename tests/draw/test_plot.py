@@ -40,7 +40,21 @@ def test_the_map_puts_position_against_address():
 )
 def test_odd_layouts_draw_on_given_axes(layout, kind):
     figure = Figure()
-    assert lv.plot(layout, kind, figure.add_subplot(), titles="$x^$", path=True) is figure
-    assert pixels(figure).min() < 0.5
+    assert lv.plot(layout, kind, figure.add_subplot(), titles="$x^$", hops=False) is figure
+    red, green, blue = pixels(figure)[..., :3].transpose(2, 0, 1)
+    is_scale = (np.abs(red - green) > 0.15) & ((blue > 0.3) | (green > 0.6))  # no ink is like this
+    box = figure.axes[0].get_window_extent()
+    assert is_scale[:, int(box.x0) : int(box.x1)].any() == (layout.size > 0)
     for vector in ("svg", "pdf"):
         figure.savefig(BytesIO(), format=vector)
+
+
+def test_a_large_array_is_drawn_as_its_values():
+    photo = np.random.default_rng(0).integers(0, 256, (30, 40, 3), np.uint8)
+    [image] = lv.plot(photo).axes[0].images
+    assert np.array_equal(image.get_array(), photo)
+
+
+def test_the_map_follows_a_loop():
+    [image] = lv.plot(L.column_major((2, 3)), "map", path=(1, 0)).axes[0].images
+    assert np.ma.argmax(image.get_array(), axis=0).tolist() == [0, 1, 2, 3, 4, 5]

@@ -1,13 +1,15 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas
 import pytest
 import torch
+import xarray
 from hypothesis import given
 
 import layoutviz as lv
 from layoutviz.draw.colour import LEVELS, level
-from tests.support import SVG, boxes, layouts, seeded, words
+from tests.support import SVG, boxes, contrast, layouts, seeded, words
 
 L = lv.Layout
 
@@ -95,10 +97,25 @@ def test_a_users_text_stays_text(tmp_path):
 def test_text_has_enough_contrast_on_every_fill(scale):
     for step in range(LEVELS):
         fill, ink = level(scale, step)
-        rgb = np.array(list(bytes.fromhex(fill[1:]))) / 255
-        linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-        light = linear @ [0.2126, 0.7152, 0.0722] + 0.05
-        assert (light / 0.05 if ink == "#000" else 1.05 / light) >= 4.5
+        assert contrast(fill, ink + ink[1:]) >= 4.5
+
+
+def test_arguments_as_people_have_them():
+    layout = L.column_major((2, 3))
+    order = tuple(np.argsort(layout.strides)[::-1])
+    assert words(lv.show(layout, path=order)) == words(lv.show(layout, path=(1, 0)))
+    assert words(lv.show(layout, path=np.array(order))) == words(lv.show(layout, path=(1, 0)))
+    for names in (["batch size", "features"], "batch size, features"):
+        assert words(lv.show(layout, layout, axis_names=names)).count("batch size, features") == 2
+    assert "axes j, i" in words(lv.show(layout, layout, axis_names=["i j", "j i"]))
+    log = "sizes() = [2, 3], strides() = [1, 2]\nsizes() = [2, 3], strides() = [3, 1]"
+    assert words(lv.show(lv.parse(log))) == words(lv.show(layout, L.row_major((2, 3))))
+
+
+def test_labelled_arrays_bring_their_names():
+    values = np.arange(6).reshape(2, 3)
+    assert "axes lat, lon" in words(lv.show(xarray.DataArray(values, dims=["lat", "lon"])))
+    assert "axes day, columns" in words(lv.show(pandas.DataFrame(values).rename_axis("day")))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,80 @@
+"""Colour by origin, hops, and the lines of a copy, read back from the SVG."""
+
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import layoutviz as lv
+from tests.support import SVG, boxes, words
+
+L = lv.Layout
+A = np.arange(10, 16).reshape(2, 3)
+
+
+def fills(picture, name):
+    return [fill for _, tip, _, fill in boxes(picture) if tip.startswith(f"{name}[")]
+
+
+def lines(picture):
+    """The x at which each line starts and ends."""
+    found = ElementTree.fromstring(picture.to_svg()).iter(f"{SVG}polyline")
+    xs = [[float(x) for x in re.findall(r"([\d.-]+),", line.get("points"))] for line in found]
+    return [(points[0], points[-1] if len(points) == 2 else points[-2]) for points in xs]
+
+
+def test_by_origin_the_first_reading_is_smooth_and_a_wrong_one_is_not():
+    right, wrong = L.column_major((2, 3)), L.row_major((2, 3))
+    picture = lv.show(right, wrong)
+    smooth = fills(lv.show(wrong, wrong), "A")
+    assert fills(picture, "A") == smooth and len(set(smooth)) == 6
+    assert fills(picture, "B") == [smooth[n] for n in (0, 3, 1, 4, 2, 5)]
+    assert "colour: place in A" in words(picture)
+
+
+def test_by_address_on_request_or_where_the_first_does_not_hold_the_others():
+    assert "colour: address" in words(lv.show(L((2, 3), (1, 2)), L(6, 1), colour="address"))
+    assert "colour: address" in words(lv.show(L(3, 1), L(6, 1)))
+    forced = fills(lv.show(L(3, 1), L(6, 1), colour="origin"), "B")
+    assert len(set(forced[:3])) == 3 and len(set(forced[3:])) == 1
+
+
+def test_each_axis_has_a_hop_as_long_as_its_stride():
+    picture = lv.show(L((2, 3, 1), (-3, 1, 9), 3), axis_names="row column one")
+    slot = int(re.findall(r'<rect [^>]*width="(\d+)', picture.to_svg())[-1]) + 2
+    assert [(end - start) / slot for start, end in lines(picture)] == [1, -3]
+    assert "+1 column -3 row" in words(picture)
+
+
+def test_hops_are_for_a_lone_layout_unless_asked_for():
+    assert not lines(lv.show(L(3, 1), L(2, 2))) and not lines(lv.show(L(3, 1), hops=False))
+    assert len(lines(lv.show(L(3, 1), L(2, 2), hops=[False, True]))) == 1
+
+
+def test_a_copy_has_a_line_for_each_element_and_a_view_has_none():
+    moved = lines(lv.show(A, A.T.copy()))
+    left = moved[0][0]
+    assert [(start - left) / 28 for start, _ in moved] == [0, 3, 1, 4, 2, 5]
+    assert [(end - left) / 28 for _, end in moved] == [0, 1, 2, 3, 4, 5]
+    assert not lines(lv.show(A, A.T))
+
+
+@pytest.mark.parametrize("pair", [(A, A + 1), (A // 2, A // 2)], ids=["other values", "ties"])
+def test_no_lines_where_the_values_do_not_tell(pair):
+    assert not lines(lv.show(*pair))
+
+
+def test_a_long_walk_has_few_arrows_and_all_its_numbers():
+    assert len(lines(lv.show(L.row_major((3, 4)), path=True))) == 11
+    long = lv.show(L.row_major((4, 5)), path=True)
+    assert len(lines(long)) == 4 and "18 19 20" in words(long)
+
+
+def test_interleaved_axes_that_never_meet_get_no_mark_of_overlap():
+    assert "shared" not in words(lv.show(L((500, 500), (1000, 1003))))
+    strides = [10**9 + 7**k for k in range(1, 7)]
+    assert not L((3,) * 6, strides).overlaps() and "shared" not in words(
+        lv.show(L((3,) * 6, strides))
+    )
+    assert "shared" in words(lv.show(L((500, 500), (1, 1))))

@@ -1,0 +1,77 @@
+"""Saved files, and what a notebook is sent."""
+
+import re
+from io import BytesIO
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+from PIL import Image
+
+import layoutviz as lv
+from layoutviz.draw.colour import ON_EITHER
+from tests.support import contrast
+
+A = np.arange(6).reshape(2, 3)
+FIELD = np.add.outer(np.arange(30.0), np.arange(40) * 30)
+DRAWN = {
+    "several": lambda: lv.show(A, A.T, A.T.copy()),
+    "image": lambda: lv.show(FIELD),
+    "report": lambda: lv.diagnose(A, A.T),
+}
+
+
+@pytest.mark.parametrize("kind", DRAWN)
+def test_any_picture_saves_in_each_format(kind, tmp_path):
+    for suffix in ("svg", "PNG", "pdf", "html"):
+        DRAWN[kind]().save(tmp_path / f"p.{suffix}")
+    assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
+    assert "<img src=" in (tmp_path / "p.html").read_text("utf-8")
+    png, svg = Image.open(tmp_path / "p.PNG"), (tmp_path / "p.svg").read_text("utf-8")
+    width, height = map(int, re.search(r'viewBox="0 0 (\d+) (\d+)', svg).groups())
+    assert png.size == pytest.approx((2 * width, 2 * height), abs=1)
+    in_png = {"#" + bytes(rgb).hex() for _, rgb in png.convert("RGB").getcolors(10**6)}
+    cells = set(re.findall(r'height="24" fill="(#\w+)"', svg)) or {"#440154", "#fde725"}
+    assert cells | {"#ffffff"} <= in_png
+
+
+def test_what_cannot_be_saved_says_why(tmp_path):
+    with pytest.raises(lv.LayoutError, match=r"\.svg, \.png, \.pdf"):
+        lv.show(A).save(tmp_path / "p.jpg")
+    for name in ("p.png", "p.html"):
+        with pytest.raises(lv.LayoutError, match="no such folder"):
+            lv.diagnose(A, A.T).save(tmp_path / "missing" / name)
+    with pytest.raises(lv.LayoutError, match="no picture"):
+        lv.exercise("start-strides").hint().save(tmp_path / "p.png")
+    assert not list(tmp_path.iterdir())
+
+
+def test_stills_are_transparent_and_read_on_white_and_on_black():
+    for figure in (lv.plot(A), lv.plot(A, "map")):
+        assert Image.open(BytesIO(figure._repr_png_())).convert("RGBA").getpixel((0, 0))[3] == 0
+    for tone in ON_EITHER.values():
+        assert min(contrast(tone, "#ffffff"), contrast(tone, "#111111")) > 4
+
+
+def test_a_lesson_sized_picture_carries_a_form_that_fits_a_phone():
+    html = lv.show(*[lv.Layout.row_major((2, 3, 4))] * 3)._html()
+    wide, narrow = map(int, re.findall(r'viewBox="0 0 (\d+)', html))
+    assert narrow <= 400 < wide
+
+
+def test_a_notebook_gets_images_apart_from_html_and_the_script_once():
+    sources = [
+        "import numpy as np, layoutviz as lv\nx = np.eye(3)\nlv.show(np.eye(30))",
+        "display(lv.show(x), lv.show(x))",
+        "lv.compare(x, x.T)",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
+    NotebookClient(notebook).execute()
+    kinds = [[set(o.data) - {"text/plain"} for o in cell.outputs] for cell in notebook.cells]
+    cells = {"image/png", "image/svg+xml"}
+    assert kinds == [
+        [{"image/png"}],  # nbval compares SVG, and a photograph's holds compressed bytes.
+        [cells, {"application/javascript"}, cells],
+        [{"text/html"}, cells],
+    ]
