@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .analysis.recover import recover
     from .analysis.trace import trace
     from .course import exercise
+    from .course.progress import progress
     from .draw import Picture, show
     from .draw.mpl import plot
     from .interactive.controls import presets
@@ -34,7 +35,8 @@ __version__ = "0.1.0"
 __all__ = [
     "CopyNeeded", "Layout", "LayoutError", "Picture", "check_handover", "cntk", "compare", "cost",
     "diagnose", "exercise", "explain", "explore", "fortran", "ftorch", "hidden_copies", "layout_of",
-    "miopen", "onednn", "parse", "playground", "plot", "presets", "recover", "show", "trace",
+    "miopen", "onednn", "parse", "playground", "plot", "presets", "progress", "recover", "show",
+    "trace",
 ]  # fmt: skip
 
 # Loaded on first use, so that importing layoutviz costs little more than importing NumPy.
@@ -57,6 +59,7 @@ _LAZY = {
     "playground": "interactive.playground:playground",
     "plot": "draw.mpl:plot",
     "presets": "interactive.controls:presets",
+    "progress": "course.progress:progress",
     "recover": "analysis.recover:recover",
     "show": "draw:show",
     "trace": "analysis.trace:trace",

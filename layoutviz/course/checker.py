@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..core.errors import LayoutError
+import numpy as np
+
+from ..core.errors import LayoutError, quoted
 from ..draw import Code, Picture, Report, page
+from .expression import evaluate
+
+Data = Mapping[str, np.ndarray | bytes]
 
 
 class Form(NamedTuple):
@@ -15,9 +22,10 @@ class Form(NamedTuple):
 
     example: str  # how to write one
     read: Callable[[Any], Any]  # raises LayoutError for anything else
-    key: Callable[[Any], Any] = lambda answer: answer  # equal for equivalent answers
+    key: Callable[[Any], Hashable] = lambda answer: answer  # equal for equivalent answers
     remark: Callable[[Any, Any], str] = lambda answer, right: ""  # on a mistake nobody foresaw
     draw: Callable[[Any, Any], Picture | None] = lambda answer, right: None
+    from_text: Callable[[str, Data], Any] = evaluate  # the value that typed text stands for
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -43,45 +51,50 @@ class Feedback(Report):
         return [*super()._blocks(), page.Text(hint + solution)]
 
 
-class Exercise:
-    """A question that a lesson asks."""
+@dataclass(frozen=True, repr=False, eq=False)
+class Exercise(page.Displayed):
+    """A question, with its answer and the mistakes to expect. `ask` makes one."""
 
-    def __init__(
-        self,
-        name: str,
-        form: Form,
-        answer: Any,
-        *,
-        hint: str,
-        why: str,
-        mistakes: Sequence[tuple[Any, str]],
-        spelt: str = "",
-        given: Callable[[], Any] = tuple,
-    ) -> None:
-        self.name, self._form, self._answer, self._mistakes = name, form, answer, mistakes
-        self._hint, self._why, self._spelt, self._given = hint, why, spelt or repr(answer), given
+    _question: str
+    _form: Form
+    _answer: Any
+    _hint: str
+    _why: str
+    _mistakes: Sequence[tuple[Any, str]]
+    _spelt: str
+    _given: Data
+    _scene: Callable[[], Picture] | None
+    name: str = ""
+    _variant: int | None = None
+    _has_variants: bool = False
+    _needs: tuple[str, ...] = ()  # what checking takes besides NumPy: "torch" or "compiler"
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(self._given)
+
+    @property
+    def _example(self) -> str:
+        return self._form.example
 
     def data(self) -> Any:
         """A fresh copy of the arrays that the question speaks of."""
-        return self._given()
+        copies = deepcopy(tuple(self._given.values()))
+        return copies[0] if len(copies) == 1 else copies
 
-    def check(self, answer: Any = ...) -> Feedback:
+    def check(self, answer: Any = ..., *args: Any) -> Feedback:
         """Say whether `answer` is right, or which mistake it is. It never raises."""
-        form = self._form
+        if args:
+            together = quoted((answer, *args))
+            return self._refusal(f"`check` takes one answer. Add brackets: `check({together})`.")
         if answer is ... or answer is None:
-            prompt = f"Replace `...` with {form.example}, and run the cell."
-            return Feedback(False, ["Not answered yet.", prompt], _help=self)
+            return self._unanswered(f"Replace `...` with {self._example}, and run the cell.")
+        if isinstance(answer, str) and answer.strip() in ("", "..."):
+            return self._unanswered(f"This question takes {self._example}.")
         try:
-            answer, right = form.read(answer), form.read(self._answer)
-            key = form.key(answer)
-            if key == form.key(right):
-                return Feedback(True, ["Correct.", self._why])
-            known = (text for wrong, text in self._mistakes if form.key(form.read(wrong)) == key)
-            text = next(known, "") or f"{form.remark(answer, right)} {self._hint}".strip()
-            return Feedback(False, ["Not yet.", text], form.draw(answer, right), self)
+            return self._verdict(self._read(answer), self._read(self._answer))
         except LayoutError as error:
-            text = f"This question takes {form.example}."
-            return Feedback(False, ["That answer does not fit.", str(error), text], _help=self)
+            return self._refusal(str(error))
 
     def hint(self) -> Feedback:
         """A nudge."""
@@ -91,5 +104,87 @@ class Exercise:
         """A right answer, and the reason for it."""
         return Feedback(False, ["A right answer:", Code(self._spelt), self._why])
 
+    def _read(self, answer: Any) -> Any:
+        if isinstance(answer, str):
+            answer = self._form.from_text(answer, deepcopy(self._given))
+        return self._form.read(answer)
+
+    def _key(self, answer: Any) -> Hashable:
+        return self._form.key(self._read(answer))
+
+    def _tells_mistakes_apart(self) -> bool:
+        """False if the numbers are such that two lines of thought give one answer."""
+        answers = [self._answer, *(wrong for wrong, _ in self._mistakes)]
+        return len(set(map(self._key, answers))) == len(answers)
+
+    def _verdict(self, answer: Any, right: Any) -> Feedback:
+        key = self._form.key(answer)
+        if key == self._form.key(right):
+            picture = self._draw(answer, right) if self._scene else None
+            return Feedback(True, ["Correct.", self._why, self._solved()], picture)
+        known = (text for wrong, text in self._mistakes if self._key(wrong) == key)
+        text = next(known, "") or self._form.remark(answer, right) or self._hint
+        return Feedback(False, ["Not yet.", text], self._draw(answer, right), self)
+
+    def _draw(self, answer: Any, right: Any) -> Picture | None:
+        with suppress(LayoutError):  # Axes that count from 1, for one, make no picture.
+            return self._form.draw(answer, right)
+        return None
+
+    def _solved(self) -> str:
+        """The line by which `progress` knows a saved notebook's right answers."""
+        if not self._has_variants:
+            return f"Solved `{self.name}`."
+        another = f'lv.exercise("{self.name}", variant={(self._variant or 0) + 1})'
+        return f"Solved `{self.name}`. For more practice: `{another}`."
+
+    def _unanswered(self, prompt: str) -> Feedback:
+        question = [] if self._variant is None else self._asked()
+        picture = self._scene() if self._scene else None
+        return Feedback(False, ["Not answered yet.", *question, prompt], picture, self)
+
+    def _refusal(self, cause: str) -> Feedback:
+        text = ["That answer does not fit.", cause, f"This question takes {self._example}."]
+        return Feedback(False, text, _help=self)
+
+    def _asked(self) -> list[str | Code]:
+        """The question, and what its data hold."""
+        if not self._given:
+            return [self._question]
+        listing = "\n".join(_listed(name, value) for name, value in self._given.items())
+        return [self._question, f"`.data()` gives `{', '.join(self._names)}`:", Code(listing)]
+
+    def _shown(self, picture: Picture | None = None) -> Feedback:
+        variant = "" if self._variant is None else f", variant {self._variant}"
+        prompt = f"Answer with `.check(...)`, which takes {self._example}."
+        return Feedback(False, [f"Exercise {self.name}{variant}", *self._asked(), prompt], picture)
+
+    def _blocks(self) -> list[page.Displayed]:
+        return self._shown(self._scene() if self._scene else None)._blocks()
+
     def __repr__(self) -> str:
-        return f"<Exercise {self.name!r}: call check(answer), hint() or solution()>"
+        return repr(self._shown())
+
+
+def _listed(name: str, value: np.ndarray | bytes) -> str:
+    if isinstance(value, bytes):
+        return f"{name}: {len(value)} bytes, starting {value[:16].hex(' ')}"
+    values = f"\n{value}" if value.size <= 150 else ""
+    return f"{name}: {value.dtype}, shape {value.shape}{values}"
+
+
+def ask(
+    question: str,
+    form: Form,
+    answer: Any,
+    *,
+    hint: str,
+    why: str,
+    mistakes: Sequence[tuple[Any, str]],
+    spelt: str = "",
+    given: Data | None = None,
+    scene: Callable[[], Picture] | None = None,
+) -> Exercise:
+    """`spelt` is the answer as code, and `scene` is a picture that is part of the question."""
+    spelt = spelt or repr(answer).replace("Layout", "lv.Layout")
+    return Exercise(question, form, answer, hint, why, mistakes, spelt, given or {}, scene)

@@ -1,19 +1,20 @@
-"""The kinds of answer that exercises take: how each is read, compared and drawn."""
+"""Answers that are numbers, words or layouts: how each is read, compared and drawn."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
-from ..analysis.diagnose import diagnose
 from ..core.addressing import indices_at
-from ..core.arrays import is_array, require_array, to_numpy
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import MAX_RANK, Ints, read_choice, read_int, read_ints
-from ..draw import Buffer, Picture, Reading, show, show_apart, with_origins
-from .checker import Form
+from ..draw import Buffer, Picture, Reading, show, with_origins
+from .checker import Data, Form
+from .expression import evaluate
+
+BYTES = "That counts bytes. Here we count elements: divide by the size of one."
+ORDINALS = ("first", "second", "third", "fourth")
 
 
 def _whole(answer: Any) -> Any:
@@ -25,7 +26,25 @@ def _whole(answer: Any) -> Any:
     return int(answer) if isinstance(answer, float) and answer.is_integer() else answer
 
 
-NUMBER = Form("a whole number", lambda answer: read_int(_whole(answer), "your answer"))
+def _listed_or_worked_out(read: Callable[[str, str], Any]) -> Callable[[str, Data], Any]:
+    """Text is numbers as people list them, or else arithmetic, as in ``(4*3, 1)``."""
+
+    def from_text(text: str, given: Data) -> Any:
+        try:
+            return read(text, "your answer")
+        except LayoutError:
+            if re.search(r"[-+*/×.]|Layout", text):
+                return evaluate(text, given)
+            raise
+
+    return from_text
+
+
+NUMBER = Form(
+    "a whole number",
+    lambda answer: read_int(_whole(answer), "your answer"),
+    from_text=_listed_or_worked_out(read_int),
+)
 
 
 def numbers(count: int | None, example: str) -> Form:
@@ -35,12 +54,42 @@ def numbers(count: int | None, example: str) -> Form:
             raise LayoutError(f"{values} has length {len(values)}, and {count} numbers are needed.")
         return values
 
-    return Form(example, read)
+    return Form(example, read, from_text=_listed_or_worked_out(read_ints))
+
+
+def axes(layout: Layout, right: Ints, first: int = 0) -> Form:
+    """A permutation of a layout's axes, counted from `first`."""
+    rank = layout.ndim
+
+    def from_zero(given: Ints) -> Ints:
+        if first and min(given) < first:
+            raise LayoutError(f"{list(given)} has an axis below {first}, and the first is {first}.")
+        return tuple(axis - first for axis in given)
+
+    def remark(given: Ints, _: Ints) -> str:
+        if sorted(key(given)) != list(range(first, first + rank)):
+            return f"Name each of the axes {first} to {first + rank - 1} exactly once."
+        shape = layout.permute(from_zero(given)).shape
+        return f"That gives shape {shape}, and {layout.permute(right).shape} is wanted."
+
+    def key(given: Ints) -> Ints:
+        return tuple(axis + rank if axis < 0 and not first else axis for axis in given)
+
+    example = f"{rank} axes counted from {first}, as in `{tuple(range(first, first + rank))}`"
+    return numbers(rank, example)._replace(
+        key=key,
+        remark=remark,
+        draw=lambda given, _: beside(layout.permute(from_zero(given)), layout.permute(right)),
+    )
+
+
+def unquoted(text: str, _: Data) -> str:
+    return text.strip().removesuffix(".").strip("\"'`“”‘’")
 
 
 def word(*options: str) -> Form:
-    quoted_options = " or ".join(f'`"{option}"`' for option in options)
-    return Form(quoted_options, lambda answer: read_choice(answer, options, "answer"))
+    example = " or ".join(f'`"{option}"`' for option in options)
+    return Form(example, lambda answer: read_choice(answer, options, "answer"), from_text=unquoted)
 
 
 def address(layout: Layout, fortran: bool = False) -> Form:
@@ -59,32 +108,39 @@ def address(layout: Layout, fortran: bool = False) -> Form:
     return NUMBER._replace(remark=remark, draw=draw)
 
 
-def beside(yours: Layout, target: Layout) -> Picture:
+def beside(yours: Layout, target: Layout, fortran: bool = False) -> Picture:
     """Both over one strip. The wanted strides are for the learner to read off."""
-    goal = Reading(target, "what is wanted", [f"shape {target.shape}"])
-    return Picture(with_origins([Buffer([goal, Reading(yours, "your answer")])]))
+    starts = [(1,) * layout.ndim if fortran else None for layout in (target, yours)]
+    goal = Reading(target, "what is wanted", [f"shape {target.shape}"], lower_bounds=starts[0])
+    buffer = Buffer([goal, Reading(yours, "your answer", lower_bounds=starts[1])])
+    return Picture(with_origins([buffer], always=not target.overlaps()))
 
 
-def _addresses(layout: Layout) -> Any:
-    return layout.shape, [s * (n > 1) for n, s in zip(layout.shape, layout.strides)], layout.offset
+def _addresses(layout: Layout) -> tuple[Ints, Ints, int]:
+    """The index on a size-1 axis is always 0, so its stride changes no address."""
+    steps = tuple(stride if n > 1 else 0 for n, stride in zip(layout.shape, layout.strides))
+    return layout.shape, steps, layout.offset
 
 
 def _difference(yours: Layout, target: Layout) -> str:
     if yours.shape != target.shape:
         return f"The shape is not {yours.shape}. Count the elements along each axis."
     mine, right = _addresses(yours)[1], _addresses(target)[1]
-    for size in (4, 8, 64):
-        if mine == [size * stride for stride in right]:
+    for size in (4, 8):
+        if mine == tuple(size * stride for stride in right):
             return f"Those are {size} times too large. Count elements, and not bytes."
-    if yours.strides == yours.shape:
+    if yours.strides == yours.shape and mine != right:
         return "Those are the extents. A stride is how far one step moves in memory."
-    for axis, (a, b) in enumerate(zip(mine, right)):
+    for ordinal, a, b in zip(ORDINALS, mine, right):
         if a != b:
-            return f"One step along axis {axis} (counted from 0) should not move by {a}."
+            return f"One step along the {ordinal} axis should not move by {a}."
     return f"The strides are right, but the first element is not in slot {yours.offset}."
 
 
 def _read_layout(answer: Any) -> Layout:
+    if isinstance(answer, tuple) and answer and isinstance(answer[0], tuple | list):
+        with suppress(TypeError):  # too few parts, or too many
+            return Layout(*answer)
     if not isinstance(answer, Layout):
         raise LayoutError(f"{quoted(answer)} is not a Layout. Put the numbers in `lv.Layout(...)`.")
     return answer
@@ -99,54 +155,16 @@ LAYOUT = Form(
 )
 
 
-def strides(shape: Ints) -> Form:
+def strides(shape: Ints, fortran: bool = False) -> Form:
     """Strides for a shape that the question gives."""
-    example = f"{len(shape)} strides in elements, written as a tuple"
-    read = numbers(len(shape), example).read
-    return LAYOUT._replace(
-        example=example,
-        read=lambda answer: answer if isinstance(answer, Layout) else Layout(shape, read(answer)),
+    listed = numbers(len(shape), f"{len(shape)} strides in elements, written as a tuple")
+
+    def read(answer: Any) -> Layout:
+        return answer if isinstance(answer, Layout) else Layout(shape, listed.read(answer))
+
+    return listed._replace(
+        read=read,
+        key=_addresses,
+        remark=_difference,
+        draw=lambda yours, target: beside(yours, target, fortran),
     )
-
-
-def _read_array(answer: Any) -> np.ndarray:
-    if isinstance(answer, list | tuple):
-        with suppress(ValueError):  # Ragged lists are refused below.
-            answer = np.array(answer)
-    require_array(answer, "This exercise")
-    array = to_numpy(answer)
-    if array.dtype.kind not in "biuf":
-        raise LayoutError(f"The array holds {array.dtype}, and should hold numbers.")
-    return array
-
-
-def _still_needed(yours: np.ndarray, target: np.ndarray) -> str:
-    if diagnose(target, yours).found:
-        return f"The right values are there, in shape {yours.shape}, but not yet in their places."
-    if yours.shape == target.shape:
-        return "The shape is right, but some of the values are not."
-    return f"The right answer has shape {target.shape}, and yours has shape {yours.shape}."
-
-
-ARRAY = Form(
-    "an array or a tensor",
-    _read_array,
-    lambda array: (array.shape, array.tolist()),
-    _still_needed,
-    lambda yours, target: show_apart([target, yours], ["what is wanted", "your answer"]),
-)
-
-
-def function_of(argument: Callable[[], np.ndarray]) -> Form:
-    """A function, which is tried on values that the learner has not seen."""
-
-    def read(answer: Any) -> np.ndarray:
-        if not callable(answer):
-            what = "An array is" if is_array(answer) else f"{quoted(answer)} is"
-            raise LayoutError(f"{what} not a function, so it cannot be tried on other values.")
-        try:
-            return _read_array(answer(argument()))
-        except Exception as error:
-            raise LayoutError(f"Your function failed: {type(error).__name__}: {error}") from None
-
-    return ARRAY._replace(example="a function of one array, as in `lambda x: x.T`", read=read)

@@ -1,0 +1,106 @@
+"""The exercises of lesson 09."""
+
+from functools import cache
+
+from ...core.errors import LayoutError
+from ...core.layout import Layout
+from ...core.strides import packed
+from ...cost import Cache, simulate
+from ..checker import Exercise, ask
+from ..dice import Dice
+from ..forms import NUMBER, numbers
+
+LINE = 64
+
+
+def cost_lines(dice: Dice) -> Exercise:
+    count, size = 1024 * dice.number(4, 1, 16), dice.pick(4, (2, 4, 8))
+    each, other = LINE // size, 4 if size == 8 else 8
+    return ask(
+        f"A loop reads {count} contiguous float{8 * size} values once, in order, from the start "
+        f"of a line. Lines are {LINE} bytes, and the cache starts empty. How many accesses miss?",
+        NUMBER,
+        count // each,
+        hint=f"How many elements of {size} bytes fit in a line? Each line misses once.",
+        why=f"A line holds {LINE} / {size} = {each} elements, "
+        f"and {count} / {each} = {count // each}.",
+        mistakes=[
+            (count, "Only the first access to a line misses. Its neighbours arrive with it."),
+            (count // LINE, f"That takes a line as {LINE} elements. It is {LINE} bytes."),
+            (
+                count * other // LINE,
+                f"That is for elements of {other} bytes. A float{8 * size} takes {size}.",
+            ),
+            (count - count // each, "Those are the hits. The misses are the rest."),
+        ],
+    )
+
+
+def cost_order(dice: Dice) -> Exercise:
+    order = dice.order(1, 0, 2)
+    steps = packed([dice.pick(64, (32, 50, 64, 100)) for _ in order], order[::-1])
+    return ask(
+        f"A large array has strides {steps}. Which `loop_order`, from the outermost loop to the "
+        "innermost, walks straight through its memory?",
+        numbers(3, "three axes counted from 0, as in `(0, 1, 2)`"),
+        order,
+        hint="The innermost loop, which comes last, should have the smallest stride.",
+        why="From the largest stride to the smallest, the loops walk straight through memory.",
+        mistakes=[
+            (
+                (order[1], order[0], order[2]),
+                "The innermost loop is right. But of the other two, the larger stride belongs "
+                "outside.",
+            ),
+            (order[::-1], "That lists the loops from the innermost. Start with the outermost."),
+            ([axis + 1 for axis in order], "That counts from 1. `loop_order` counts axes from 0."),
+        ],
+    )
+
+
+def cost_padding(dice: Dice) -> Exercise:
+    n, size = dice.pick((64, 4), [(32, 8), (64, 4), (64, 8), (128, 4), (128, 8)])
+    capacity, most = 2 * LINE * n, n + n // 2
+    few = dice.pick(600, range(500, 700, 50)) * (n * n * size // LINE) // 256
+    best = n + LINE // size
+
+    def read(answer: object) -> int:
+        if not n <= (extent := NUMBER.read(answer)) <= most:
+            raise LayoutError(
+                f"{extent} is outside {n} to {most}. The array needs {n} rows, and a few spare."
+            )
+        return extent
+
+    @cache
+    def misses(extent: int) -> int:
+        return simulate(Layout((n, n), (1, extent)), (0, 1), size, Cache(capacity, LINE, 2)).misses
+
+    return ask(
+        f"A solver must walk `a({n},{n})`, in float{8 * size}, along its rows. With "
+        f"`lv.cost.Cache({capacity}, {LINE}, 2)`, all {n * n} accesses miss. You may declare "
+        f"`a(n,{n})` and leave the spare rows unused. Find an `n` from {n} to {most} with at most "
+        f"{few} misses.",
+        NUMBER._replace(
+            example=f"a whole number from {n} to {most}",
+            read=read,
+            key=lambda extent: "few" if misses(extent) <= few else extent,
+            remark=lambda extent, _: (
+                f"That has {misses(extent):,} misses: not every padding helps."
+            ),
+        ),
+        best,
+        hint="A stride of an odd number of lines visits every set. "
+        f"A line holds {LINE // size} elements.",
+        why=f"Any padding that spreads a row over many sets will do. {best} is "
+        f"{best * size // LINE} lines, so each line misses only once.",
+        mistakes=[
+            (
+                n,
+                f"That is the bug. Columns start {n * size // LINE} lines apart, so a row crowds "
+                "into a few of the sets.",
+            ),
+        ],
+    )
+
+
+ALL = [cost_lines, cost_order, cost_padding]

@@ -1,0 +1,147 @@
+"""The bug hunts of lesson 10. Those that start from a file are in misread.py."""
+
+from typing import Any
+
+import numpy as np
+
+from ...analysis.handover import check_handover
+from ...core.arrays import require_array
+from ..array_forms import array, function_of, read_array, values_of
+from ..checker import Exercise, Form, ask
+from ..dice import Dice
+from .misread import hunt_error, hunt_raw_file
+
+
+def hunt_image(dice: Dice) -> Exercise:
+    rows, columns = dice.several((2, 4), (2, 4, 5, 6))
+    expected = np.arange(3 * rows * columns, dtype=np.uint8).reshape(3, rows, columns)
+    got = expected.transpose(1, 2, 0).reshape(expected.shape)
+    stored = f"lambda got: got.reshape({rows}, {columns}, 3)"
+    return ask(
+        "A loader should return an image as (channel, row, column), like `expected`, but `got` "
+        "comes out striped. Find the repair, and give it as a function of `got`. It will be tried "
+        "on another image of this size.",
+        function_of("got", got + 100),
+        lambda _: expected + 100,
+        spelt=f"{stored}.transpose(2, 0, 1)",
+        given={"expected": expected, "got": got},
+        hint="Read `got` in order: which axis of `expected` changes fastest? "
+        "`lv.diagnose(expected, got)` finds the repair too.",
+        why="The file stores (row, column, channel). Reshape to that first, and then transpose.",
+        mistakes=[
+            ("got", "That changes nothing. The shape is right, but the values are not."),
+            (stored, "That is the image as it is stored. Now bring the channel axis to the front."),
+            (
+                f"{stored}.transpose(1, 2, 0)",
+                "That is the inverse permutation. List where each new axis comes from.",
+            ),
+        ],
+    )
+
+
+def _read_argument(answer: Any) -> tuple[np.ndarray, bool]:
+    require_array(answer, "This exercise")
+    values = read_array(answer)
+    return values, values.dtype == np.float64 and check_handover(answer, "f2py").outcome == "shared"
+
+
+def hunt_lost_write(dice: Dice) -> Exercise:
+    m, n = dice.extents(2, 3)
+    x = np.arange(float(m * n)).reshape(m, n)
+    return ask(
+        f"An old Fortran routine updates its {m}×{n} float64 argument in place, and does not "
+        "declare that it will. So f2py treats the argument as input. After the call, `x` is "
+        "unchanged. Give an array with the same values that would receive the update.",
+        Form(
+            "an array, as in `x.copy()`",
+            _read_argument,
+            key=lambda answer: (values_of(answer[0]), answer[1]),
+            remark=lambda *_: "Fortran must see the same values, at the same indices, as in `x`.",
+            draw=lambda yours, _: (
+                None if np.array_equal(yours[0], x) else array("x").draw(yours[0], x)
+            ),
+        ),
+        x.copy(order="F"),
+        spelt='x.copy(order="F")',
+        given={"x": x},
+        hint='Which order must the memory have? `lv.check_handover(x, "f2py")` says.',
+        why="f2py shares a column-major array. Keep that array, since the results arrive in it.",
+        mistakes=[
+            (
+                x,
+                "The values are right, but f2py would still copy it. It must be column-major "
+                "float64.",
+            ),
+            (x.T, f"That is shared, but it is the transpose, and the routine wants {m}×{n}."),
+            (
+                x.ravel().reshape(m, n, order="F"),
+                "That is shared, but scrambled: the memory was relabelled, and it has to move.",
+            ),
+        ],
+    )
+
+
+def hunt_climate(dice: Dice) -> Exercise:
+    pver, ncol = dice.extents(4, 5)
+    pcols = ncol + dice.number(1, 1, 3)
+    out = np.arange(1.0, pver * ncol + 1).reshape((pver, ncol), order="F")
+    spare = np.zeros((pcols - ncol, pver))
+    return ask(
+        f"A network's output reaches Fortran as `out(pver,ncol)`, of shape {out.shape}. Write a "
+        f"function that takes `out` and returns `dt(pcols,pver)`, of shape {pcols, pver}. Columns "
+        "of air past `ncol` are unused, and must get zeros.",
+        function_of("out", out),
+        lambda out: np.vstack([out.T, spare]),
+        spelt=f"lambda out: np.vstack([out.T, np.zeros({spare.shape})])",
+        hint=f"The first {ncol} rows must hold the transpose of `out`, and the rest zeros.",
+        why="In Fortran: `dt = 0`, and then `dt(1:ncol,:) = transpose(out)`.",
+        mistakes=[
+            ("out.T", "The transpose is right. Now put it in an array with all `pcols` rows."),
+            (
+                lambda out: np.vstack([out.reshape(ncol, pver, order="F"), spare]),
+                "That is Fortran's `reshape`, where a transpose is needed.",
+            ),
+            (
+                lambda out: np.vstack([out.reshape(ncol, pver), spare]),
+                "That is NumPy's `reshape`, where a transpose is needed.",
+            ),
+            (
+                lambda out: np.append(out.ravel(), spare).reshape(pcols, pver, order="F"),
+                "That writes the values as if packed. `dt(1:ncol,:)` has a gap after each level.",
+            ),
+        ],
+    )
+
+
+def hunt_coupler(dice: Dice) -> Exercise:
+    pver, ncol = dice.extents(3, 4)
+    pcols = ncol + dice.number(1, 1, 3)
+    column, level = np.indices((pcols, pver)) + 1
+    t = np.where(column <= ncol, 10 * column + level, 0)
+    return ask(
+        f"A climate model keeps `t(pcols,pver)`, with pcols = {pcols} and pver = {pver}. Only the "
+        f"first ncol = {ncol} columns of air are in use: there `t(i,k) = 10*i + k`, and the rest "
+        "is 0. The coupler hands all of `t` to FTorch 1.1 with `layout=[2,1]`, and Torch receives "
+        f"`got`. The network takes `got[:{ncol}]`, and its forecasts are nonsense. From `got`, "
+        "make the (ncol, pver) array that it should have had.",
+        array("got"),
+        t[:ncol],
+        spelt=f"got.reshape({pver}, {pcols}).T[:{ncol}]",
+        given={"got": t.ravel(order="F").reshape(pcols, pver)},
+        hint="Read row by row, `got` is Fortran's memory. How long is one level there?",
+        why="Undo the scramble on the whole array, and only then drop the unused columns. The "
+        "lasting fix is the default layout, with which `got[:ncol]` is right as it stands.",
+        mistakes=[
+            (f"got[:{ncol}]", "That is the bug: `layout=[2,1]` kept the shape, and moved values."),
+            ("got.T", "`got` is not the transpose of `t`, so `.T` cannot mend it. Reshape first."),
+            (t, "That is all of `t`, mended. Now drop the unused columns of air."),
+            (t[:ncol].T, "Those are the right values, as (pver, ncol). One more step."),
+            (
+                f"got[:{ncol}].reshape({pver}, {ncol}).T",
+                "That cuts before it mends. In memory, the unused cells come after each level.",
+            ),
+        ],
+    )
+
+
+ALL = [hunt_image, hunt_lost_write, hunt_error, hunt_raw_file, hunt_climate, hunt_coupler]
