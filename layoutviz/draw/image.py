@@ -161,15 +161,14 @@ def _trace(scaled: np.ndarray, width: int, height: int = 56) -> Drawing:
 def _raster(scaled: np.ndarray, stray: np.ndarray, is_bytes: bool) -> Raster:
     """Reads outside the buffer are striped in red, and missing values in grey."""
     palette = _palette("grey" if is_bytes else "value")
-    rows, columns = np.indices(stray.shape) // max(1, max(stray.shape) // 96)
-    marked = stray | np.isnan(scaled).any(axis=-1)
-    marks = np.where((rows + columns) % 4, np.where(stray, STRAY, MISSING), STRIPE)
-    scaled = np.nan_to_num(scaled)
-    if scaled.shape[-1] == 3:
-        pixels = np.where(marked[..., None], palette[marks], np.rint(scaled * 255))
-        return Raster(pixels.astype(np.uint8))
-    pixels = np.where(marked, marks, np.rint(scaled[..., 0] * (LEVELS - 1)))
-    return Raster(pixels.astype(np.uint8), palette)
+    is_rgb, missing = scaled.shape[-1] == 3, np.isnan(scaled)
+    pixels = (np.where(missing, 0, scaled) * (255 if is_rgb else LEVELS - 1) + 0.5).astype(np.uint8)
+    if stray.any() or missing.any():
+        rows, columns = np.nonzero(stray | missing.any(axis=-1))
+        is_stripe = (rows + columns) // max(1, max(stray.shape) // 96) % 4 == 0
+        marks = np.where(is_stripe, STRIPE, np.where(stray[rows, columns], STRAY, MISSING))
+        pixels[rows, columns] = palette[marks] if is_rgb else marks[:, None]
+    return Raster(pixels) if is_rgb else Raster(pixels[..., 0], palette)
 
 
 @cache

@@ -115,6 +115,6 @@ def _png(raster: Raster) -> bytes:
         b"\x89PNG\r\n\x1a\n",
         chunk(b"IHDR", header),
         b"" if palette is None else chunk(b"PLTE", palette.tobytes()),
-        chunk(b"IDAT", zlib.compress(filtered.tobytes(), 3)),
+        chunk(b"IDAT", zlib.compress(filtered.tobytes(), 1)),
         chunk(b"IEND", b""),
     ])  # fmt: skip
