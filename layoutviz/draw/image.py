@@ -128,6 +128,10 @@ def value_range(samples: list[Sample]) -> tuple[float, float]:
 
 
 def legend(sample: Sample, span: tuple[float, float], reading: Reading) -> str:
+    """What the colours mean. An ordinary photograph needs no words."""
+    is_photograph = sample.is_bytes and span == (0, 255) and len(sample.axes) == 2
+    if is_photograph and sample.channel_axis in (None, len(reading.shape) - 1):
+        return ""
     if sample.channel_axis is not None:
         return f"{reading.axis_name(sample.channel_axis)} as red, green, blue"
     look = "height" if len(sample.axes) == 1 else "colour"

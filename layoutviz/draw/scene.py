@@ -85,10 +85,10 @@ def lay_out(sections: Sequence[Section], room: int = WIDE) -> Scene:
     return Scene(page, printable(" ".join(words)))
 
 
-def heading(reading: Reading) -> list[str]:
+def heading(reading: Reading, strides: str = "strides") -> list[str]:
     """The lines under a reading's title."""
     if reading.caption is None:
-        lines = describe(strided(reading.layout)).replace(", strides", "\nstrides").splitlines()
+        lines = describe(strided(reading.layout)).replace(", strides", f"\n{strides}").splitlines()
     else:
         lines = list(reading.caption)
     return lines + [f"axes {', '.join(reading.axis_names)}"] if reading.axis_names else lines
@@ -104,7 +104,8 @@ def _readings(shown: list[tuple[Section, Reading]], room: int) -> Drawing:
         is_lettered = reading.name.isupper() and bool(section.strip or any(section.notes.values()))
         title = f"{reading.name}: {reading.title}" if is_lettered else reading.title
         width = max(body.width, share)
-        lines = [paragraph(line, width, 11, "muted") for line in heading(reading)]
+        texts = heading(reading, "element strides" if reading in section.samples else "strides")
+        lines = [paragraph(line, width, 11, "muted") for line in texts]
         heads.append(stack([paragraph(title.removesuffix(": "), width, 13, "ink", True), *lines]))
     for head in heads:
         head.height = max(other.height for other in heads)
@@ -143,7 +144,7 @@ def _legend(sections: Sequence[Section]) -> str:
     strips = [section.strip for section in sections if section.strip]
     if strips:
         return " ".join(text for m, text in LEGEND.items() if any(m in s.marks for s in strips))
-    has_strides = any(r.caption is None for s in sections for r in s.buffer.readings)
+    has_strides = any(r.caption is None for s in sections for r in s.cells)
     unit = "strides in elements" if has_strides else ""
     return "; ".join(filter(None, [unit, _colour_key(sections)]))
 
