@@ -75,13 +75,13 @@ def _copy_lessons(folder: Path, update: bool) -> None:
             print(f"Kept your {lesson.name}, and put the new one beside it as {name}")
             copied += 1
         else:
-            print(f"Kept your {lesson.name}, but the lesson has changed")
+            print(f"Kept your {lesson.name}, whose text is not the current lesson's")
             changed += 1
     print(f"Lessons copied to {folder}: {copied}", flush=True)
     if changed:
         print(
-            f"Lessons that have changed since you copied them: {changed}. To put the new ones "
-            "beside yours, run `layoutviz lab` on this folder with --update.",
+            f"Lessons that have changed since you copied them, or that you edited: {changed}.\n"
+            "To put the new ones beside yours, run `layoutviz lab` on this folder with --update.",
             flush=True,
         )
 
@@ -107,13 +107,13 @@ def _current_copy(lesson: Path, folder: Path) -> Path | None:
 
 
 def _is_current(copy: Path, lesson: Path) -> bool:
-    """Whether the copy has the lesson's prose. A learner may answer, run, add and delete cells."""
-    cells = cells_of(copy)
-    lines = {line.strip() for cell in cells for line in cell.source.splitlines()}
-    prose = [cell for cell in cells_of(lesson) if cell.kind == "markdown"]
-    ids = {cell.id for cell in cells}
-    kept = [cell for cell in prose if cell.id in ids] or prose
-    return all(line.strip() in lines for cell in kept for line in cell.source.splitlines())
+    """Whether the copy has all the lesson's prose. A learner may change code, and add notes."""
+    return _prose(lesson) <= _prose(copy)
+
+
+def _prose(notebook: Path) -> set[str]:
+    cells = [cell for cell in cells_of(notebook) if cell.kind == "markdown"]
+    return {line.strip() for cell in cells for line in cell.source.splitlines()}
 
 
 def _launch(folder: Path) -> int:

@@ -1,3 +1,6 @@
+import nbformat
+import pytest
+
 from layoutviz import cli
 from tests.support import LESSONS
 
@@ -26,3 +29,56 @@ def test_a_folder_that_cannot_be_made(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert cli.main(["lab", str(tmp_path / "file")]) == 1
     assert "Choose another" in capsys.readouterr().err
+
+
+def test_the_home_of_no_user(capsys):
+    assert cli.main(["lab", "~nosuchuser/course"]) == 1
+    assert "Cannot copy the lessons to ~nosuchuser/course" in capsys.readouterr().err
+
+
+def lab(folder, capsys, *options):
+    assert cli.main(["lab", str(folder), "--no-launch", *options]) == 0
+    return capsys.readouterr().out
+
+
+def test_answers_and_notes_do_not_make_a_copy_old(tmp_path, capsys):
+    lab(tmp_path, capsys)
+    notebook = nbformat.read(mine := tmp_path / LESSONS[1].name, 4)
+    for cell in notebook.cells:
+        cell.source = (
+            cell.source.replace("check(...)", "check(7)") if "outputs" in cell else cell.source
+        )
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell("My note"))
+    nbformat.write(notebook, mine)
+    assert "changed" not in lab(tmp_path, capsys)
+    lab(tmp_path, capsys, "--update")
+    assert len(list(tmp_path.iterdir())) == len(LESSONS)
+
+
+def test_an_older_copy_is_reported_and_gets_the_new_lesson_beside_it_once(tmp_path, capsys):
+    lesson = LESSONS[1]
+    notebook = nbformat.read(lesson, 4)
+    notebook.cells[0].source = "# An older opening"
+    older = [tmp_path / lesson.name, tmp_path / f"{lesson.stem}-2.ipynb"]
+    for path in older:
+        nbformat.write(notebook, path)
+    work = older[0].read_bytes()
+    said = lab(tmp_path, capsys)
+    assert "edited: 1." in said and "--update" in said
+    new = tmp_path / f"{lesson.stem}-3.ipynb"
+    assert not new.exists() and new.name in lab(tmp_path, capsys, "--update")
+    assert new.read_bytes() == lesson.read_bytes() and all(p.read_bytes() == work for p in older)
+    assert "changed" not in lab(tmp_path, capsys, "--update")
+    assert len(list(tmp_path.iterdir())) == len(LESSONS) + 2
+
+
+def test_a_failed_write_leaves_no_half_lesson(tmp_path, capsys):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        status = cli.main(["lab", str(tmp_path), "--no-launch"])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert status == 1 and "File too large" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []

@@ -1,7 +1,8 @@
 """Answers that are arrays, pictures or functions: how each is read, compared and drawn."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -11,13 +12,11 @@ from ..core.arrays import is_array, require_array, to_numpy
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import Ints
-from ..draw import Buffer, Picture, Reading, with_origins
+from ..draw import Buffer, Picture, Reading
 from .checker import Form
 from .expression import function_from
-from .forms import ORDINALS
+from .forms import ORDINALS, WANTED, YOURS
 from .vocabulary import require_small, size_of
-
-WANTED, YOURS = "what is wanted", "your answer"
 
 
 def read_array(answer: Any) -> np.ndarray:
@@ -68,21 +67,31 @@ def _turned(yours: np.ndarray, target: np.ndarray) -> str:
     return ""
 
 
-def _alone(title: str, array: np.ndarray, as_image: bool | None, has_shape: bool = True) -> Buffer:
-    caption = [f"shape {array.shape}"] if has_shape else []
-    layout = Layout.row_major(array.shape)
-    reading = Reading(layout, title, caption, array=array, as_image=as_image)
-    return Buffer([reading], has_strip=False)
+def _apart(readings: Iterable[Reading]) -> Picture:
+    return Picture([Buffer([reading], has_strip=False) for reading in readings])
+
+
+def _reading(title: str, array: np.ndarray) -> Reading:
+    return Reading(
+        Layout.row_major(array.shape), title, [f"shape {array.shape}"], title, array=array
+    )
 
 
 def images(arrays: Mapping[str, np.ndarray], has_shapes: bool = True) -> Picture:
     """Arrays side by side, under their titles, as they would look on a screen."""
-    return Picture([_alone(title, array, True, has_shapes) for title, array in arrays.items()])
+    readings = [replace(_reading(*entry), as_image=True) for entry in arrays.items()]
+    return _apart(reading if has_shapes else replace(reading, caption=[]) for reading in readings)
 
 
 def grids(arrays: Mapping[str, np.ndarray]) -> Picture:
-    """Arrays side by side. Each value has the colour of its place in the first."""
-    return Picture(with_origins([_alone(title, array, None) for title, array in arrays.items()]))
+    """Arrays side by side. Each value has the colour of its place in the first, if it has one."""
+    first = next(iter(arrays.values()))
+    places = {value: n for n, value in enumerate(first.ravel().tolist())}
+
+    def by_value(title: str, array: np.ndarray) -> Reading:
+        return replace(_reading(title, array), origin=lambda index: places.get(array[index].item()))
+
+    return _apart(by_value(*entry) for entry in arrays.items())
 
 
 def array(name: str) -> Form:

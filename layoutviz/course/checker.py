@@ -36,6 +36,7 @@ class Feedback(Report):
     _text: Sequence[str | Code]
     _drawn: Picture | None = None
     _help: Exercise | None = None
+    _is_refusal: bool = False
 
     def _parts(self) -> list[str | Code]:
         return list(self._text)
@@ -44,11 +45,15 @@ class Feedback(Report):
         return self._drawn
 
     def _blocks(self) -> list[page.Displayed]:
+        text, *picture = super()._blocks()
+        if self._is_refusal:  # Announce it to screen readers, as an explorer does.
+            html = f'<div class="lv-refusal" role="alert">{text._html()}</div>'
+            text = page.Text(html, repr(self))
         if self._help is None:
-            return super()._blocks()
+            return [text, *picture]
         hint = page.folded("Hint", f"<div>{page.prose(self._help._hint)}</div>")
         solution = page.folded("Solution", self._help.solution()._html())
-        return [*super()._blocks(), page.Text(hint + solution)]
+        return [text, *picture, page.Text(hint + solution)]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -140,12 +145,14 @@ class Exercise(page.Displayed):
 
     def _unanswered(self, prompt: str) -> Feedback:
         question = [] if self._variant is None else self._asked()
-        picture = self._scene() if self._scene else None
-        return Feedback(False, ["Not answered yet.", *question, prompt], picture, self)
+        return Feedback(False, ["Not answered yet.", *question, prompt], self._pictured(), self)
 
     def _refusal(self, cause: str) -> Feedback:
         text = ["That answer does not fit.", cause, f"This question takes {self._example}."]
-        return Feedback(False, text, _help=self)
+        return Feedback(False, text, self._pictured(), self, _is_refusal=True)
+
+    def _pictured(self) -> Picture | None:
+        return self._scene() if self._scene else None
 
     def _asked(self) -> list[str | Code]:
         """The question, and what its data hold."""
@@ -160,7 +167,7 @@ class Exercise(page.Displayed):
         return Feedback(False, [f"Exercise {self.name}{variant}", *self._asked(), prompt], picture)
 
     def _blocks(self) -> list[page.Displayed]:
-        return self._shown(self._scene() if self._scene else None)._blocks()
+        return self._shown(self._pictured())._blocks()
 
     def __repr__(self) -> str:
         return repr(self._shown())

@@ -147,7 +147,7 @@ def _subscript(owner: Any, key: Any) -> Any:
     """A list in a subscript picks elements one by one, so it can make an array grow."""
     items = key if isinstance(key, tuple) else (key,)
     picks = prod(size_of(item) for item in items if isinstance(item, list | tuple | np.ndarray))
-    require_small(size_of(owner) * picks // 100)
+    require_small(size_of(owner) * picks // 20)
     return owner[key]
 
 

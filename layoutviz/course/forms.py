@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ..core.addressing import indices_at
@@ -14,6 +15,8 @@ from .checker import Data, Form
 from .expression import evaluate
 
 BYTES = "That counts bytes. Here we count elements: divide by the size of one."
+MAX_STRIP = 60  # A longer strip hides the mistake.
+WANTED, YOURS = "what is wanted", "your answer"
 ORDINALS = ("first", "second", "third", "fourth")
 
 
@@ -30,6 +33,8 @@ def _listed_or_worked_out(read: Callable[[str, str], Any]) -> Callable[[str, Dat
     """Text is numbers as people list them, or else arithmetic, as in ``(4*3, 1)``."""
 
     def from_text(text: str, given: Data) -> Any:
+        if "," in text and re.search(r"\d\s*[x×]\s*\d", text):  # a product inside a list
+            return evaluate(text, given)
         try:
             return read(text, "your answer")
         except LayoutError:
@@ -110,9 +115,13 @@ def address(layout: Layout, fortran: bool = False) -> Form:
 
 def beside(yours: Layout, target: Layout, fortran: bool = False) -> Picture:
     """Both over one strip. The wanted strides are for the learner to read off."""
-    starts = [(1,) * layout.ndim if fortran else None for layout in (target, yours)]
-    goal = Reading(target, "what is wanted", [f"shape {target.shape}"], lower_bounds=starts[0])
-    buffer = Buffer([goal, Reading(yours, "your answer", lower_bounds=starts[1])])
+    goal = Reading(target, WANTED, [f"shape {target.shape}"])
+    readings = [goal, Reading(yours, YOURS)]
+    if fortran:
+        readings = [replace(r, lower_bounds=(1,) * len(r.shape)) for r in readings]
+    buffer = Buffer(readings)
+    if buffer.extent.stop - buffer.extent.start > MAX_STRIP:
+        buffer = Buffer([replace(r, name=r.title) for r in readings], has_strip=False)
     return Picture(with_origins([buffer], always=not target.overlaps()))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..core.errors import LayoutError, quoted
 from ..draw import Code, Report, table
-from .exercises import LESSONS
+from .exercises import LESSONS, RETIRED
 from .saved import Cell, cells_of
 
 _SOLVED = re.compile(r"(?m)^Solved `([\w-]+)`")
@@ -20,24 +20,21 @@ class Progress(Report):
 
     done: tuple[str, ...]  #: The names of the exercises that are done, in the course's order.
     left: tuple[str, ...]  #: The names of the rest.
-    _lessons: tuple[str, ...]
+    _asked: dict[str, list[str]]  # for each lesson
     _note: str
 
     def _parts(self) -> list[str | Code]:
-        names = self.done + self.left
-        if len(self._lessons) == 1:
-            rows = [[name, self._state(name)] for name in LESSONS[self._lessons[0]]]
+        if len(self._asked) == 1:
+            [names] = self._asked.values()
+            rows = [[name, "done" if name in self.done else "to do"] for name in names]
         else:
-            rows = [self._row(lesson) for lesson in self._lessons]
-        return [f"Done: {len(self.done)} of {len(names)}.", table(rows), self._note]
+            rows = [self._row(lesson, names) for lesson, names in self._asked.items()]
+        return [f"Done: {len(self.done)} of {len(self.done + self.left)}.", table(rows), self._note]
 
-    def _state(self, name: str) -> str:
-        return "done" if name in self.done else "to do"
-
-    def _row(self, lesson: str) -> list[str]:
-        left = [name for name in LESSONS[lesson] if name in self.left]
-        total = len(LESSONS[lesson])
-        return [lesson, f"{total - len(left)} of {total}", f"next: {left[0]}" if left else "done"]
+    def _row(self, lesson: str, names: list[str]) -> list[str]:
+        left = [name for name in names if name in self.left]
+        count = f"{len(names) - len(left)} of {len(names)}"
+        return [lesson, count, f"next: {left[0]}" if left else "done"]
 
 
 def progress(where: str | PathLike[str] = ".") -> Progress:
@@ -45,18 +42,25 @@ def progress(where: str | PathLike[str] = ".") -> Progress:
 
     :param where: The folder of your notebooks, for the whole course. Or one lesson in that folder,
         as in ``"01_strides"`` or ``"01"``.
+
+    >>> import layoutviz as lv
+    >>> lesson = lv.progress("02_fortran_column_major")
+    >>> sorted(lesson.done + lesson.left)
+    ['fortran-address', 'fortran-file', 'fortran-section']
     """
     folder, lessons = _place(where)
     notebooks = {path.name: cells_of(path) for path in sorted(folder.glob("*.ipynb"))}
     solved = {name for cells in notebooks.values() for name in _solved_in(cells)}
-    names = [name for lesson in lessons for name in LESSONS[lesson]]
-    note = "This reads your saved notebooks, so save first (Ctrl+S or ⌘S)."
-    if not notebooks:
-        note = "There are no notebooks in this folder. Pass the folder that holds yours."
+    unasked = RETIRED - solved
+    asked = {lesson: [n for n in LESSONS[lesson] if n not in unasked] for lesson in lessons}
+    names = [name for lesson in lessons for name in asked[lesson]]
+    note = "This reads the notebooks saved in this folder, so save first (Ctrl+S or ⌘S)."
+    if not notebooks and folder != Path():
+        note = f"There are no notebooks in {folder}. Pass the folder that holds yours."
     elif unread := [name for name, cells in notebooks.items() if not cells]:
         note += f" No cells could be read from {', '.join(unread)}."
     done = tuple(name for name in names if name in solved)
-    return Progress(done, tuple(name for name in names if name not in solved), lessons, note)
+    return Progress(done, tuple(name for name in names if name not in solved), asked, note)
 
 
 def _place(where: object) -> tuple[Path, tuple[str, ...]]:
@@ -78,7 +82,7 @@ def _place(where: object) -> tuple[Path, tuple[str, ...]]:
 
 
 def _solved_in(cells: list[Cell]) -> set[str]:
-    """Feedback names the exercise that it is for. In notebooks that were run with release 0.1.0
+    """Feedback names the exercise that it is for. In notebooks that an older release ran,
     it says only "Correct.", and is for the exercise that the code named last."""
     solved: set[str] = set()
     last_named: list[str] = []

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 
 class Cell(NamedTuple):
-    id: str
     kind: str
     source: str
     outputs: list[str]  # each as plain text
@@ -26,4 +25,4 @@ def _cell(cell: dict[str, Any]) -> Cell:
         "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
         for output in cell.get("outputs", [])
     ]
-    return Cell(cell.get("id", ""), cell["cell_type"], "".join(cell["source"]), outputs)
+    return Cell(cell["cell_type"], "".join(cell["source"]), outputs)

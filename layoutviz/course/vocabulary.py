@@ -16,7 +16,7 @@ from ..core.arrays import layout_of
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 
-MAX_SIZE = 250_000
+MAX_SIZE, MAX_PIECES = 250_000, 100
 Function = Callable[..., Any]
 _PLAIN = re.compile(r"[CFAKck]|[<>=|]?([iuf][1248]|[bBhHiIfd])|(u?int|float)(8|16|32|64)?|double")
 
@@ -49,7 +49,9 @@ def _pad(array: Any, pad_width: Any) -> np.ndarray:
 
 
 def _split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[np.ndarray]:
-    require_small(100 * size_of(indices_or_sections) + np.max(indices_or_sections))
+    pieces = size_of(indices_or_sections) if np.ndim(indices_or_sections) else indices_or_sections
+    if pieces > MAX_PIECES:
+        raise LayoutError(f"That is too many pieces. The limit is {MAX_PIECES}.")
     return np.split(ary, indices_or_sections, axis)
 
 
@@ -95,7 +97,7 @@ def _unflatten(x: np.ndarray, dim: int, sizes: Any) -> np.ndarray:
 _TYPES = "uint8 int8 uint16 int16 uint32 int32 uint64 int64 float16 float32 float64"
 _NUMPY = """append array asarray ascontiguousarray asfortranarray broadcast_to column_stack
     concatenate copy dstack dtype expand_dims flip fliplr flipud frombuffer hstack moveaxis ravel
-    reshape roll rot90 squeeze stack subtract swapaxes transpose vstack"""
+    reshape roll rot90 squeeze stack swapaxes transpose vstack"""
 
 _CONSTANTS: dict[str, Any] = {f"np.{name}": np.dtype(name) for name in _TYPES.split()}
 _CONSTANTS |= {"float": np.dtype(float), "int": np.dtype(int), "np.newaxis": None}
@@ -146,7 +148,10 @@ def call(function: Function, arguments: list[Any], keywords: dict[str, Any]) -> 
     if function is not Layout:
         for argument in [*arguments, *keywords.values()]:
             _require_plain(argument)
-    return function(*arguments, **keywords)
+    result = function(*arguments, **keywords)
+    if isinstance(result, np.ndarray | np.generic) and result.dtype.kind not in "biuf":
+        raise LayoutError("An array must hold plain numbers here.")
+    return result
 
 
 def _require_plain(argument: Any, is_inside: bool = False) -> None:

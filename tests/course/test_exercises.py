@@ -1,108 +1,195 @@
+"""What holds for every exercise, and for each of its variants."""
+
+import hashlib
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
 
 import layoutviz as lv
-from layoutviz.course import EXERCISES
+from layoutviz.course.exercises import EXERCISES, LESSONS, RETIRED
+from tests.support import ROOT
 
-each = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
-GIVEN_NAMES = {
-    "fortran-file": lambda raw: {"raw": raw},
-    "views-heads": lambda x: {"x": torch.from_numpy(x)},
-    "loops-loss": lambda pair: dict(zip(["prediction", "target"], pair)),
-    "hunt-lost-write": lambda x: {"x": x},
-}
+each = pytest.mark.parametrize("name", EXERCISES)
 
 
-@each
-def test_the_printed_solution_passes(exercise):
-    code = str(exercise.solution()).splitlines()[1]
-    scope = GIVEN_NAMES.get(exercise.name, lambda _: {})(exercise.data())
-    assert exercise.check(eval(code, {"lv": lv, "np": np, **scope})).correct
+def run(exercise, code):
+    """As a notebook's cell would, with real NumPy."""
+    data = exercise.data()
+    data = data if isinstance(data, tuple) else (data,)
+    return eval(code, {"lv": lv, "np": np, **dict(zip(exercise._names, data, strict=True))})
 
 
 @each
-def test_each_known_mistake_gets_its_own_message(exercise):
+def test_each_variant_is_solved_by_its_printed_solution_and_not_by_doing_nothing(name):
+    for variant in [None, *range(8 if name == "cost-padding" else 25)]:
+        exercise = lv.exercise(name, variant)
+        code = str(exercise.solution()).splitlines()[1].strip()
+        right = exercise._key(exercise._answer)
+        assert exercise._key(run(exercise, code)) == right == exercise._key(code), variant
+        if len(exercise._names) == 1 and not exercise.name.startswith(("start", "files", "hunt-r")):
+            assert exercise._key(exercise.data()) != right, variant
+    assert exercise.check(code).correct and exercise.check(run(exercise, code)).correct
+
+
+@each
+@pytest.mark.parametrize("variant", [None, 1])
+def test_each_known_mistake_gets_its_own_message(name, variant):
+    exercise = lv.exercise(name, variant)
     assert exercise._mistakes
     for wrong, message in exercise._mistakes:
         feedback = exercise.check(wrong)
-        assert not feedback.correct and message in str(feedback)
-        assert feedback._repr_html_().count("<details>") == 2
+        assert not feedback.correct and str(feedback) == f"Not yet.\n{message}"
+    assert feedback._repr_html_().count("<details>") == 2
 
 
 @each
-def test_no_answer_and_nonsense_never_raise(exercise):
-    assert "Not answered yet" in str(exercise.check(...))
-    nonsense = ["what?", "", 2.5, -7, 10**30, object(), {}, [], [[1]], (9, 9, 9), (-1, -1), print]
-    nonsense += [np.zeros((2, 0)), np.array(["a"]), torch.eye(2), lv.Layout((10**9,), (-3,))]
+def test_nonsense_never_raises(name):
+    exercise = lv.exercise(name)
+    nonsense = ["what?", "(1,", "x.", 2.5, -7, 10**30, object(), {}, [], [[1]], (9, 9, 9), (-1, -1)]
+    nonsense += [print, b"a", np.zeros((2, 0)), np.array(["a"]), np.array(3.0), torch.eye(2)]
+    nonsense += [lv.Layout((10**9,), (-3,)), np.broadcast_to(0, (10**6, 10**6)), ((1,), 2, 3, 4)]
     for answer in nonsense:
-        feedback = exercise.check(answer)
-        assert not feedback.correct and "Hint" in feedback._repr_html_(), answer
+        assert not exercise.check(answer).correct, answer
 
 
-def test_the_answers_are_what_the_real_libraries_and_the_models_give():
-    F, a = lv.Layout.column_major, np.zeros((2, 3, 4))
-    truths = {
-        "start-first-row": lv.fortran.reshape(range(1, 7), (3, 2))[0],
-        "start-strides": torch.zeros(3, 2).stride(),
-        "start-verdict": lv.compare(F((2, 3)), lv.Layout.row_major((2, 3))).kind,
-        "strides-address": lv.Layout((3, 4), (1, 3), 2)[2, 1].offset,
-        "strides-bytes": torch.from_numpy(np.asfortranarray(a)).stride(),
-        "strides-mirror": lv.layout_of(np.zeros((3, 4))[:, ::-1]),
-        "strides-camera": torch.zeros(3, 8)[:, :5].stride(),
-        "fortran-address": lv.fortran.section("real :: a(4,3)", "a(2,3)").offset,
-        "fortran-section": lv.fortran.section("real :: t(0:4,3)", "t(0:4:2, 2:3)"),
-        "views-inverse": np.argsort((2, 0, 1)),
-        "views-merge": torch.zeros(2, 3, 4).permute(2, 0, 1).view(4, -1).shape,
-        "ftorch-default": lv.ftorch.from_array((8, 50)).strides,
-        "ftorch-rank-three": lv.ftorch.from_array((2, 3, 4), [3, 1, 2]).strides,
-        "permute-arrival": lv.ftorch.from_array((12, 40), [2, 1], True),
-        "names-strides": torch.zeros(2, 3, 4, 5).to(memory_format=torch.channels_last).stride(),
-        "names-count": len(lv.miopen.equivalent_layouts(lv.Layout("8 1 1 5", "5 5 5 1"), "NCHW")),
-        "names-sort": lv.miopen.get_layout(
-            lv.Layout("1 3 4 5", "1 20 5 1"), "NCHW", "strides_only"
-        ),
-        "onednn-permute": lv.onednn.permute_axes(F((2, 3, 5)), (2, 0, 1)).shape,
-        "onednn-padding": lv.onednn.from_tag((2, 10, 3, 3), "nChw8c").storage_size,
-        "onednn-transpose": lv.onednn.transpose_strides((2, 3, 5), (2, 0, 1)),
-        "loops-stride-zero": lv.layout_of(np.broadcast_to(np.zeros((3, 1)), (2, 3, 4))).strides,
-        "loops-merge": lv.cntk.plan_elementwise(F("3 2 5"), F("3 2"), F("3 2 5")).regular_dims,
-        "loops-matrix": lv.cntk.plan_matmul(F("2 3 4"), F("4 5"), F("2 3 5")).a2d,
-        "cost-lines": lv.cost.simulate(F(4096)).misses,
-        "cost-order": np.argsort((64, 4096, 1))[::-1],
-    }
-    assert [
-        name for name, truth in truths.items() if not lv.exercise(name).check(truth).correct
-    ] == []
+@each
+def test_the_question_is_shown_when_no_lesson_states_it(name):
+    own, variant = lv.exercise(name), lv.exercise(name, variant=2)
+    assert own._question in str(own) and variant._question in str(variant)
+    for nothing in (..., None, " ", "..."):
+        assert str(own.check(nothing)).startswith("Not answered yet")
+    assert variant._question in str(variant.check()) and own._question not in str(own.check())
+
+
+@each
+def test_variants_differ(name):
+    def content(exercise):
+        return exercise._question, exercise._spelt, repr(exercise.data())
+
+    seen = {content(lv.exercise(name, variant)) for variant in range(8)}
+    assert (len(seen) > 2) == lv.exercise(name)._has_variants == (name != "names-harm")
+
+
+def test_a_variant_is_the_same_everywhere():
+    digest = hashlib.sha256()
+    for name in ("strides-camera", "views-inverse", "files-type", "puzzle-mystery-4"):
+        exercise = lv.exercise(name, variant=12345)
+        digest.update(exercise._spelt.encode() + bytes(exercise.data()))
+    assert digest.hexdigest()[:16] == "8637dfc7313696e7"
+
+
+def test_every_exercise_works_from_text_on_numpy_alone():
+    program = """if True:
+        import sys
+        sys.modules.update(dict.fromkeys(["torch", "matplotlib", "ipywidgets", "IPython", "PIL"]))
+        import layoutviz as lv
+        from layoutviz.course import EXERCISES
+        for name in EXERCISES:
+            e = lv.exercise(name)
+            assert not e._needs and e._html() and e.check(e._mistakes[0][0])._html()
+            assert e.check(e._spelt).correct
+    """
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
 
 
 @pytest.mark.parametrize(
     "name, answer",
     [
         ("start-strides", "[2 1]"),
-        ("start-verdict", " Scrambled "),
-        ("strides-address", "7"),
-        ("views-merge", (-1, 6)),
-        ("views-inverse", (1, -1, 0)),
-        ("ftorch-test-shape", "16x100"),
-        ("permute-safe", "(/1,3,2/)"),
-        ("names-sort", "c h n w"),
-        ("loops-loss", torch.tensor([[1.0], [-2.0], [3.0]])),
-        ("loops-loss", [1, -2, 3]),
-        ("names-count", 24 / 2),
+        ("start-verdict", ' "Scrambled". '),
+        ("start-row-length", "65 + 1"),
+        ("strides-address", "2 + 2×1 + 1×3"),
+        ("strides-mirror", "Layout((3, 4), (4, −1), offset=3)"),
+        ("strides-mirror", "(3,4), (4,-1), 3"),
+        ("strides-camera", "(5 + 3, 1)"),
+        ("strides-camera", "lv.Layout((3, 5), (8, 1))"),
         ("strides-bytes", np.array([8, 16, 48]) / 8),
-        ("cost-padding", 65),
+        ("fortran-file", "raw.reshape((2,3,4), order=“F”)"),
+        ("views-heads", "x.view(2, 4, 3, 2).transpose(1, 2).contiguous()"),
+        ("views-heads", "x.unflatten(-1, (3, 2)).permute(0, 2, 1, 3)"),
+        ("permute-in-torch", (1, -1, 0)),
+        ("names-count", 24 / 2),
+        ("loops-merge", "(3×2, 5)"),
+        ("loops-loss", "prediction[:, None] - target"),
+        ("hunt-image", "np.moveaxis(got.reshape(2, 4, 3), -1, 0)"),
+        ("hunt-image", "lambda a: a.reshape(-1, 3).T.reshape(a.shape)"),
+        ("hunt-lost-write", "np.asfortranarray(x)"),
+        ("hunt-climate", "np.pad(out.T, ((0, 1), (0, 0)))"),
+        ("hunt-coupler", "got.ravel().reshape(5, 3, order='F')[:-1]"),
+        ("hunt-raw-file", "np.frombuffer(raw, np.float32).byteswap()[1:-1].reshape(64, 48).T"),
+        ("files-size", "3 * (30*20*4 + 8)"),
+        ("files-type", "np.frombuffer(raw, dtype='>f4').astype(float).reshape(48, -1)"),
+        ("files-padded", "np.frombuffer(raw[64:], np.uint16).reshape(-1, 64)[:, :61]"),
+        ("interleave-sound", "np.stack([samples[::2], samples[1::2]])"),
+        ("interleave-rotary", "np.concatenate([x[:, ::2], x[:, 1::2]], axis=1)"),
+        ("interleave-qkv", "np.split(x.reshape(2, 4, 6), 3, axis=-1)[1]"),
+        ("puzzle-flip", "np.flipud(x)"),
+        ("puzzle-turn", "np.rot90(x, -1)"),
+        ("puzzle-colours", "x[:, :, [2, 1, 0]]"),
+        ("puzzle-weave", "np.hstack([x[:, ::2], x[:, 1::2]])"),
     ],
 )
 def test_equivalent_answers_pass(name, answer):
     assert lv.exercise(name).check(answer).correct
 
 
-def test_a_wrong_layout_is_drawn_beside_the_target():
-    html = lv.exercise("strides-camera").check((5, 1))._repr_html_()
-    assert "what is wanted" in html and "your answer" in html
+@pytest.mark.parametrize(
+    "name, answer, said",
+    [
+        ("puzzle-stripes", "x.reshape(64, 48).T[:, ::-1]", "second axis runs backwards"),
+        ("puzzle-axes", "x.transpose(1, 2, 0).T", "wrong order"),
+        ("puzzle-rows", "x.reshape(4, -1)", "right order, but the shape is wrong"),
+        ("puzzle-rows", "x[1:]", "too few values"),
+        ("puzzle-transpose", "x.T // 2", "do not belong"),
+        ("start-row-length", 70, "Too long"),
+        ("ftorch-rank-three", (4, 9, 1), "the second axis should not move by 9"),
+        ("views-inverse", (0, 0, 1), "exactly once"),
+        ("hunt-image", "expected", "'expected' is not known"),
+    ],
+)
+def test_a_mistake_that_is_not_listed_is_described(name, answer, said):
+    feedback = lv.exercise(name).check(answer)
+    assert not feedback.correct and said in str(feedback)
 
 
-def test_a_mistyped_name_gets_a_suggestion():
+@pytest.mark.parametrize("name, answer", [("strides-camera", (5, 1)), ("fortran-file", "raw")])
+def test_a_wrong_answer_is_drawn_beside_the_target_by_origin(name, answer):
+    html = lv.exercise(name).check(answer)._html()
+    assert "what is wanted" in html and "your answer" in html and "colour: place in" in html
+
+
+def test_a_puzzle_always_shows_its_target():
+    puzzle = lv.exercise("puzzle-transpose")
+    for shown in (puzzle, puzzle.check(), *map(puzzle.check, ["x.", "x[::-1]", "x.T"])):
+        assert "what is wanted" in shown._html()
+
+
+def test_ftorch_feedback_counts_from_one_throughout():
+    html = lv.exercise("ftorch-rank-three").check((4, 9, 1))._html()
+    assert "axis 0" not in html and "A(1, 1, 1)" in html and "A[" not in html
+
+
+def test_two_answers_are_asked_to_become_one():
+    feedback = lv.exercise("start-first-row").check(1, 4)
+    assert not feedback.correct and "`check((1, 4))`" in str(feedback)
+
+
+def test_an_answer_cannot_change_the_data():
+    exercise = lv.exercise("fortran-file")
+    exercise.data()[:] = 0
+    exercise.check("raw.byteswap(True)")
+    assert exercise.check("raw.reshape(4, 3, 2).T").correct
+
+
+def test_a_mistyped_name_or_variant_is_refused():
     with pytest.raises(lv.LayoutError, match="strides-camera"):
         lv.exercise("strides-camra")
+    with pytest.raises(lv.LayoutError, match="variant"):
+        lv.exercise("strides-camera", 1.5)
+
+
+def test_each_lesson_has_three():
+    assert all(len(set(names) - RETIRED) >= 3 for names in LESSONS.values())

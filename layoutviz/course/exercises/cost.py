@@ -6,6 +6,7 @@ from ...core.errors import LayoutError
 from ...core.layout import Layout
 from ...core.strides import packed
 from ...cost import Cache, simulate
+from ...draw import show
 from ..checker import Exercise, ask
 from ..dice import Dice
 from ..forms import NUMBER, numbers
@@ -39,10 +40,15 @@ def cost_lines(dice: Dice) -> Exercise:
 def cost_order(dice: Dice) -> Exercise:
     order = dice.order(1, 0, 2)
     steps = packed([dice.pick(64, (32, 50, 64, 100)) for _ in order], order[::-1])
+    small = Layout((2, 3, 4), packed((2, 3, 4), order[::-1]))
     return ask(
         f"A large array has strides {steps}. Which `loop_order`, from the outermost loop to the "
         "innermost, walks straight through its memory?",
-        numbers(3, "three axes counted from 0, as in `(0, 1, 2)`"),
+        numbers(3, "three axes counted from 0, as in `(0, 1, 2)`")._replace(
+            draw=lambda loops, _: show(
+                small, path=loops, titles="your loops, on a small array like it"
+            )
+        ),
         order,
         hint="The innermost loop, which comes last, should have the smallest stride.",
         why="From the largest stride to the smallest, the loops walk straight through memory.",

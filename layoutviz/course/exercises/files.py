@@ -3,10 +3,10 @@
 import numpy as np
 
 from .. import pictures
-from ..array_forms import WANTED, image, images
+from ..array_forms import image, images
 from ..checker import Exercise, ask
 from ..dice import Dice
-from ..forms import NUMBER, numbers
+from ..forms import NUMBER, WANTED, numbers
 
 
 def files_size(dice: Dice) -> Exercise:
@@ -72,7 +72,7 @@ def files_type(dice: Dice) -> Exercise:
         scene=lambda: images({WANTED: heights}),
         hint="The number of bytes gives the size of one value. Then try floats and integers of "
         'that size, with `"<"` and with `">"` in front.',
-        why=f"Each value has {kind[1]} bytes, and only as `{order}{kind}` are all of them heights.",
+        why=f"Each value has {kind[1]} bytes, and read as `{order}{kind}` all of them are heights.",
         mistakes=[
             (read_as(other_order + kind), "The type is right, but the byte order is not."),
             (

@@ -6,9 +6,11 @@ import numpy as np
 
 from ...analysis.handover import check_handover
 from ...core.arrays import require_array
+from ...draw import show
 from ..array_forms import array, function_of, read_array, values_of
 from ..checker import Exercise, Form, ask
 from ..dice import Dice
+from ..forms import WANTED, YOURS
 from .misread import hunt_error, hunt_raw_file
 
 
@@ -57,8 +59,8 @@ def hunt_lost_write(dice: Dice) -> Exercise:
             _read_argument,
             key=lambda answer: (values_of(answer[0]), answer[1]),
             remark=lambda *_: "Fortran must see the same values, at the same indices, as in `x`.",
-            draw=lambda yours, _: (
-                None if np.array_equal(yours[0], x) else array("x").draw(yours[0], x)
+            draw=lambda yours, right: show(
+                right[0], yours[0], titles=[WANTED, YOURS], colour="origin"
             ),
         ),
         x.copy(order="F"),

@@ -3,9 +3,10 @@
 import numpy as np
 
 from .. import pictures
-from ..array_forms import WANTED, image, images
+from ..array_forms import image, images
 from ..checker import Exercise, ask
 from ..dice import Dice
+from ..forms import WANTED
 
 
 def record(payload: bytes, order: str) -> bytes:
@@ -26,7 +27,7 @@ def hunt_error(dice: Dice) -> Exercise:
         (
             heights.astype("<f8").tobytes(),
             f'values.view("<f8").reshape{shape}',
-            "Twice too many means that each value has 8 bytes, and was read as two of 4.",
+            "Twice as many means that each value has 8 bytes, and was read as two of 4.",
         ),
         (
             np.pad(heights, ((0, 0), (0, gap))).astype("<f4").tobytes(),
@@ -46,7 +47,7 @@ def hunt_error(dice: Dice) -> Exercise:
         spelt=repair,
         given={"values": values},
         scene=lambda: images({WANTED: heights}),
-        hint=f"The map has {heights.size} values. Are there two too many, twice too many, or a few "
+        hint=f"The map has {heights.size} values. Are there two too many, twice as many, or a few "
         "too many for each row? `lv.explain` reads such messages.",
         why=why,
         mistakes=[

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from .. import pictures
-from ..array_forms import WANTED, image, images
+from ..array_forms import image, images
 from ..checker import Exercise, ask
 from ..dice import Dice
+from ..forms import WANTED
 
 HOUSE, BOAT, LORRY = range(3)
 

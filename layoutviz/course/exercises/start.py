@@ -6,11 +6,11 @@ from ...core.errors import LayoutError
 from ...core.layout import Layout
 from ...draw import Picture, show
 from .. import pictures
-from ..array_forms import WANTED, grids, images
+from ..array_forms import grids, images
 from ..checker import Exercise, ask
 from ..dice import Dice
 from ..expression import evaluate
-from ..forms import BYTES, NUMBER, numbers, strides, word
+from ..forms import BYTES, NUMBER, WANTED, numbers, strides, word
 
 
 def start_first_row(dice: Dice) -> Exercise:
@@ -87,8 +87,8 @@ def start_verdict(dice: Dice) -> Exercise:
 
 
 def start_row_length(dice: Dice) -> Exercise:
-    rows, length = dice.number(48, 40, 56), dice.number(67, 60, 90)
-    tried = length + dice.pick(-2, (-3, -2, -1, 1, 2, 3))
+    rows, length = dice.number(48, 40, 56), dice.number(66, 60, 90)
+    tried = length + dice.pick(-1, (-3, -2, -1, 1, 2, 3))
     picture = pictures.grey(dice, rows, length)
 
     def cut(into: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from ...core.layout import Layout
 from ...core.reading import Ints
 from ...core.strides import inverse
 from ...core.views import resolve
+from ...draw import show
 from ..array_forms import array
 from ..checker import Exercise, ask
 from ..dice import Dice
@@ -52,7 +53,9 @@ def views_merge(dice: Dice) -> Exercise:
         f"`y` has shape {y.shape} and strides {y.strides}. Give a shape of rank 2, with no extent "
         "of 1, for which `y.view(shape)` works.",
         numbers(2, "a shape with two extents, as in `(2, -1)`")._replace(
-            key=lambda shape: resolve(y.shape, shape), remark=why_no_view
+            key=lambda shape: resolve(y.shape, shape),
+            remark=why_no_view,
+            draw=lambda *_: show(y, titles="y"),
         ),
         merged[outer],
         hint="Neighbours merge if the outer stride equals the inner extent times the inner stride.",
