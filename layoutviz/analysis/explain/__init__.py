@@ -1,6 +1,6 @@
 """`explain`: what an error message says about a layout.
 
-text.py finds wordings in pasted text, and messages.py pairs each wording with its answer.
+text.py finds wordings in pasted text, and messages/ pairs each wording with its answer.
 Where the answer depends on the numbers, sizes.py, strides.py, axes.py or blas.py works it out.
 """
 

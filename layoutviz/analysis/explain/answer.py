@@ -1,5 +1,6 @@
 """What is said about one message, and the lessons that it can point to."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -16,6 +17,12 @@ DEBUG = "10_debug_your_arrays"
 FILES = "11_binary_files"
 INTERLEAVING = "12_interleaving"
 
+TO_C = "Copy it into row-major order. Writes to the copy do not reach the original."
+HIDDEN = (
+    "A copy silences the error, but keeps the values in index order. If you meant axes to change "
+    "places, `reshape` hides the mistake: move them with `permute` or `transpose` first."
+)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -25,6 +32,9 @@ class Answer:
     code: str = ""  # The array is x.
     notes: tuple[str, ...] = ()
     draw: Callable[[], Picture] | None = None
+
+
+Messages = dict[str, Answer | Callable[[re.Match[str]], Answer | None]]
 
 
 def count(number: int, noun: str) -> str:

@@ -39,10 +39,11 @@ def _or_first_axis_unknown(answer: Answer, size: int, shape: Ints) -> Answer:
 
 
 def torch_reshape(match: re.Match[str]) -> Answer | None:
-    return _wrong_size(ints(match["size"])[0], ints(match["shape"]))
+    """A tensor is seldom raw bytes, so the guesses that need NumPy are left out."""
+    return _wrong_size(ints(match["size"])[0], ints(match["shape"]), is_numpy=False)
 
 
-def _wrong_size(size: int, shape: Ints) -> Answer | None:
+def _wrong_size(size: int, shape: Ints, is_numpy: bool = True) -> Answer | None:
     """What is certain, then the likeliest cause, then the others that fit."""
     known = prod(extent for extent in shape if extent != -1)
     if not shape or min(shape) < -1 or (size == known) or known >= 2**62:
@@ -55,6 +56,7 @@ def _wrong_size(size: int, shape: Ints) -> Answer | None:
         gap = f"{abs(size - known):,} too {'many' if size > known else 'few'}"
         fact += f", and shape {shape} needs {known:,}: {gap}."
         guesses = list(_guesses(size, shape)) if size and known else []
+    guesses = [g for g in guesses if is_numpy or not re.search(r"np\.|order=", g.code)]
     if not guesses:
         fix = "Print the shape just before the reshape, and take the extents from it. If the "
         fix += "values came from a file, `lv.recover(path)` looks for its type, header and shape."
@@ -71,7 +73,7 @@ def _guesses(size: int, shape: Ints) -> Iterator[Answer]:
     if size == prod(shape) + 2 > 4:
         yield _record(size, shape)
     if len(shape) > 1:
-        for clue in _alpha, _halo, _pitch, _records, _record_of_other_width:
+        for clue in _alpha, _halo, _pitch, _records, _record_of_other_width, _ends:
             yield from clue(size, shape)
 
 
@@ -146,14 +148,31 @@ def _halo(size: int, shape: Ints) -> Iterator[Answer]:
             inside = ", ".join(f"{width}:-{width}" for _ in shape)
             cause = f"a halo of {count(width, 'cell')} on every side"
             code = f"x.reshape({_listed(whole)})[{inside}]"
-            yield Answer(FILES, cause, "Reshape to the whole grid, then crop it.", code)
+            yield Answer(FILES, cause, f"Crop it, or keep the whole grid, {whole}.", code)
+
+
+def _ends(size: int, shape: Ints) -> Iterator[Answer]:
+    """Something small at one end, or whole slices missing from it."""
+    excess, edges = size - prod(shape), tuple(extent + 1 for extent in shape)
+    slices, rest = divmod(size, prod(shape[1:]))
+    if size == prod(edges) and min(shape) > 3:
+        cause = "a grid of cell corners, with one more point on each axis"
+        yield Answer(FILES, cause, "Use that shape.", f"x.reshape({_listed(edges)})")
+    elif 2 < excess < prod(shape) // 1000:
+        fix = "Look at the first and last values to see which end it is at, and skip it."
+        code = f"x[{excess}:].reshape({_listed(shape)})"
+        yield Answer(FILES, "a header or a trailer", fix, code)
+    elif excess < 0 and not rest and slices > 1:
+        cause = f"a first axis of {slices:,}, as with a short last batch or a file cut short"
+        code = f"x.reshape({_listed((-1, *shape[1:]))})"
+        yield Answer(VIEWS, cause, "If that is expected, let reshape find its length.", code)
 
 
 def _pitch(size: int, shape: Ints) -> Iterator[Answer]:
     """The same excess on each row, or on each column of a Fortran array."""
     is_colour = len(shape) > 2 and shape[-1] in (3, 4)
     row = prod(shape[-2:]) if is_colour else shape[-1]
-    fix = "Reshape to the padded length, then crop."
+    fix = "Reshape to the padded length, then crop. If the excess is data, your shape is too small."
     for name, length, order in ("row", row, ""), ("Fortran column", shape[0], ', order="F"'):
         lines = prod(shape) // length
         pitch, rest = divmod(size, lines)

@@ -50,7 +50,7 @@ def gradient(match: re.Match[str]) -> Answer:
         return Answer(COST, f"{cause} The results are right, but may come more slowly.", fix, code)
     grad, wanted = layouts
     notes = (f"The gradient has {describe(grad)}, and the {other} has strides {wanted.strides}.",)
-    draw = partial(show, grad, wanted, titles=["gradient", other])
+    draw = partial(show, wanted, grad, titles=[other, "gradient"])
     if grad.same_addresses(wanted):
         cause += " They differ only on size-1 axes, so every element has the same address in both."
         fix = f"It is harmless, and you can ignore it. To be rid of it: {fix[0].lower()}{fix[1:]}"
@@ -86,11 +86,12 @@ def size_and_stride(match: re.Match[str]) -> Answer:
     cause += "compiled for. Probably an operator's fake kernel and its real one disagree."
     fix = "Make both kernels return the same strides, most simply by making both results "
     fix += "contiguous. `torch.library.opcheck` compares them. If the operator is torch's own, "
-    fix += "try a contiguous input, and report it."
+    fix += "try the input in another layout, and report it."
     which = f"axes {axes}" if len(axes) > 1 else f"axis {axes[0]}"
-    titles = [f"got, {which}", f"expected, {which}"]
-    draw = partial(show, Layout(sizes, strides), Layout(sizes, wanted), titles=titles)
-    return Answer(STRIDES, cause, fix, "x.contiguous()", tuple(notes), draw)
+    titles = [f"expected, {which}", f"got, {which}"]
+    draw = partial(show, Layout(sizes, wanted), Layout(sizes, strides), titles=titles)
+    code = "x.contiguous()" if list(wanted) == sorted(wanted, reverse=True) else ""
+    return Answer(STRIDES, cause, fix, code, tuple(notes), draw)
 
 
 def guard(match: re.Match[str]) -> Answer:

@@ -16,19 +16,23 @@ MAX_TEXT = 500_000
 
 # Pieces of wordings. Every repeat has a bound, so a search takes time in step with the text.
 NUMBER = r"\d[\d\n]{0,17}"  # A line may break inside it.
-LAST_NUMBER = r"\d{1,18}(?!\d)"  # It ends the message, so the next line is not part of it.
+LAST_NUMBER = r"\d{1,18}(?!,?\d)"  # It ends the message: the next line is not part of it.
 NUMBERS = rf"(?:{NUMBER}(?:,{NUMBER}){{0,31}})?"
+_EXTENT = rf"(?:newaxis|-?{NUMBER})"
+SHAPE = rf"(?P<shape>{_EXTENT}(?:,{_EXTENT}){{0,31}},?)"
 
 _COLOUR = re.compile(r"(?:\x1b|\\x1b|\\033|\\u001b|\^\[|␛)\[[\d;]{0,30}[mK]|\[[\d;]{1,30}m")
+_LEVEL = "(?:DEBUG|INFO|WARNING|ERROR)"
 _PREFIX = re.compile(
-    r"""(?: (?: [>#|│┃]{1,4} | E(?=\s\s)                    # quotes, boxes and pytest
-        | \[ (?=[^\]]{0,80}[A-Za-z/:]) [^\]]{1,80} \] :?    # [rank0]:
-        | \( [^()]{0,60} pid=[^()]{1,40} \)                 # (Worker pid=7)
-        | [VIWEF]\d{4} \s [\d:.]{8,18} [^\]]{0,120} \]      # torch's log
-        | \d{4}-\d\d-\d\d (?:T[\d:.+Z]{8,30})? | \d\d:\d\d:\d\d [\d.,]{0,10} :?
-        | (?:-\s)? (?:DEBUG|INFO|WARNING|ERROR) (?::[\w.]{1,40})? (?::|\s-)?
-        | \d{1,5}: | [\w.-]{1,40} \s{1,20} \|               # Slurm and Docker
-        ) \s{1,40} ){0,8}""",
+    rf"""(?: (?: [>#|│┃]{{1,4}} \s | E\s\s                        # quotes, boxes and pytest
+        | \[ (?=[^\]]{{0,80}}[A-Za-z/:]) [^\]]{{1,80}} \] [:\s]   # [rank0]:
+        | \[ [\d,]{{1,12}} \] <std(?:out|err)>:                   # mpirun
+        | \( [^()]{{0,60}} pid=[^()]{{1,40}} \)                   # (Worker pid=7)
+        | [VIWEF]\d{{4}} \s [\d:.]{{8,18}} [^\]]{{0,120}} \]      # torch's log
+        | \d{{4}}-\d\d-\d\d [T\s] | \d\d:\d\d:\d\d [\d.,:+Z]{{0,16}}
+        | (?:-\s[\w.]{{1,40}}\s)? (?:-\s)? {_LEVEL} (?: :[\w.]{{1,40}}: | \s-\s | [:\s] )
+        | \d{{1,5}}:\s | [\w.-]{{1,40}} \s{{1,20}} \|             # Slurm and Docker
+        ) \s{{0,40}} ){{0,8}}""",
     re.VERBOSE,
 )
 # All but spaces and quotes. One space or line break stays between digits, to keep numbers apart.
@@ -48,7 +52,7 @@ def text_of(error: Any) -> str:
             f"explain takes an exception, a warning or its text, not {quoted(error)}. "
             "Paste the message in triple quotes, or use lv.explain(sys.last_value)."
         )
-    if len(error) > MAX_TEXT:
+    if len(error) > MAX_TEXT or len(error := normalised(error)) > MAX_TEXT:
         raise LayoutError(
             f"The text has {len(error):,} characters, and explain reads up to {MAX_TEXT:,}. "
             "Paste the lines around the error."
@@ -69,8 +73,9 @@ class Text:
     """Pasted text. A span counts characters of its squeezed form."""
 
     def __init__(self, pasted: str) -> None:
-        lines = _COLOUR.sub("", normalised(pasted)).replace("\\n", "\n").splitlines()
-        self._plain = "\n".join(_PREFIX.sub("", line.strip(), count=1) for line in lines)
+        lines = _COLOUR.sub("", pasted).replace("\\n", "\n").splitlines()
+        lines = [_PREFIX.sub("", line.strip(), count=1) for line in lines]
+        self._plain = "\n".join(line.partition(" # ")[0] for line in lines)  # without comments
         self._places = [kept.start() for kept in _KEPT.finditer(self._plain)]
         self._squeezed = "".join(self._plain[place] for place in self._places)
 
