@@ -1,0 +1,63 @@
+"""Finds the operations that take a channels-last tensor, and give one that is not."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext, suppress
+from typing import Any
+from weakref import WeakSet
+
+from ...core.arrays import library_of
+from ...core.reading import Ints
+
+
+def watch(torch: Any, inputs: Any, on_loss: Callable[[str, Ints], None]) -> Any:
+    """A context that calls `on_loss` with each such operation, if an input is channels-last."""
+    if not any(map(_is_channels_last, _tensors(inputs))):
+        return nullcontext()
+    images: WeakSet[Any] = WeakSet()  # the storages that hold channels-last activations
+
+    class Watcher(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+            result = op(*args, **(kwargs or {}))
+            sources = [x for x in _tensors([args, kwargs]) if not isinstance(x, torch.nn.Parameter)]
+            results = list(_tensors(result))
+            images.update(x.untyped_storage() for x in sources if _is_channels_last(x))
+            kept = [x for x in sources if _is_fastest(x) and x.untyped_storage() in images]
+            name = getattr(op, "__name__", str(op)).strip("_")
+            if results and not name.startswith("new_") and any(_loses(x, results[0]) for x in kept):
+                on_loss(name, tuple(results[0].shape))
+            return result
+
+    return Watcher()
+
+
+def _loses(source: Any, result: Any) -> bool:
+    """A view, such as a permute to (N, H, W, C), leaves the memory as it was."""
+    is_view = result.untyped_storage() is source.untyped_storage()
+    is_image = result.shape == source.shape or (result.ndim >= 4 and len(result) == len(source))
+    return not is_view and is_image and _can_tell(result) and not _is_fastest(result)
+
+
+def _is_channels_last(x: Any) -> bool:
+    return x.ndim in (4, 5) and _is_fastest(x)
+
+
+def _can_tell(x: Any) -> bool:
+    """With one channel or one pixel, both orders give the same addresses."""
+    return x.ndim >= 3 and x.shape[1] > 1 and max(x.shape[2:]) > 1
+
+
+def _is_fastest(x: Any) -> bool:
+    """Whether the channels, axis 1, step through memory faster than the axes after them."""
+    spatial = [stride for extent, stride in zip(x.shape[2:], x.stride()[2:]) if extent > 1]
+    return _can_tell(x) and 0 < x.stride(1) < min(spatial)
+
+
+def _tensors(thing: Any) -> Iterator[Any]:
+    """The strided tensors in nested arguments."""
+    if isinstance(thing, list | tuple | Mapping):
+        for part in thing.values() if isinstance(thing, Mapping) else thing:
+            yield from _tensors(part)
+    elif library_of(thing) == "torch" and not thing.is_nested:
+        with suppress(RuntimeError):  # Sparse tensors have no storage, nor have those in vmap.
+            thing.untyped_storage()
+            yield thing
