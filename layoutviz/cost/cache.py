@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import as_layout
+from ..core.arrays import as_layout, is_array, unlabelled
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import Ints, IntsLike, read_int, read_permutation
@@ -20,7 +20,11 @@ _CHUNK = 2**16
 
 @dataclass(frozen=True)
 class Cache:
-    """Memory comes in lines. Line ``n`` can go only in set ``n % sets``, which holds `ways`."""
+    """Memory comes in lines. Line ``n`` can go only in set ``n % sets``, which holds `ways`.
+
+    >>> lv.cost.Cache(size_bytes=32768, line_bytes=64, ways=8).ways
+    8
+    """
 
     size_bytes: int
     line_bytes: int
@@ -73,31 +77,43 @@ class Walk(Report):
 
     def _parts(self) -> list[str | Code]:
         lines, ways = self._cache.size_bytes // self._cache.line_bytes, self._cache.ways
-        sets = f", in sets of {ways}" * (ways < lines)
+        sets = f", in sets of {ways}" if ways < lines else ""
+        verb = "access misses" if len(self.hits) == 1 else "accesses miss"
         return [
-            f"{self.misses:,} of {len(self.hits):,} accesses miss.",
+            f"{self.misses:,} of {len(self.hits):,} {verb}.",
             f"The loops run over axes {self._loop_order}, outermost first. "
-            f"The cache holds {lines} lines of {self._per_line} elements{sets}.",
+            f"The cache holds {_counted(lines, 'line')} of "
+            f"{_counted(self._per_line, 'element')}{sets}.",
         ]
 
     def _picture(self) -> Picture:
         return self.show()
 
 
-_TYPICAL = Cache(32768, 64, 8)
+class _Default(int):
+    """A number that the caller did not give."""
+
+
+_TYPICAL, _FLOAT32 = Cache(32768, 64, 8), _Default(4)
 
 
 def simulate(
-    layout: Any, loop_order: IntsLike | None = None, itemsize: int = 4, cache: Cache = _TYPICAL
+    layout: Any,
+    loop_order: IntsLike | None = None,
+    itemsize: int = _FLOAT32,
+    cache: Cache = _TYPICAL,
 ) -> Walk:
     """Read every element once, through a cache that starts empty. Up to 2**24 elements.
 
     `loop_order` lists the axes from the outermost loop, and is row-major by default. `itemsize`
-    is in bytes, also for a real array. Address 0 starts a line.
+    is in bytes; left out, it is an array's own, or 4 for a Layout. Address 0 starts a line.
 
-    >>> simulate(Layout.row_major((1024, 1024)), loop_order=(0, 1)).misses
+    >>> lv.cost.simulate(lv.Layout.row_major((1024, 1024)), loop_order=(0, 1)).misses
     65536
     """
+    layout = unlabelled(layout)
+    if itemsize is _FLOAT32 and is_array(layout):
+        itemsize = layout.itemsize
     layout, itemsize = as_layout(layout), read_int(itemsize, "itemsize")
     order = tuple(range(layout.ndim))
     if loop_order is not None:
@@ -117,6 +133,10 @@ def simulate(
     per_line = cache.line_bytes // itemsize
     hits, _ = _replay(_lines(layout, order, per_line), cache)
     return Walk(hits, layout, order, per_line, cache)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _lines(layout: Layout, loop_order: Ints, per_line: int) -> np.ndarray:

@@ -1,26 +1,23 @@
-"""Time three routes from Fortran's memory, through a torch model, and back."""
+"""Time the three routes, and report which is fastest."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.arrays import import_torch, is_tensor
+from ..core.arrays import import_torch
 from ..core.errors import LayoutError, quoted
-from ..core.layout import Layout
 from ..core.reading import Ints, IntsLike, read_int, read_shape
 from ..draw import Code, Report, table
+from .routes import ROUTES, checked_routes, inference
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ROUTES = ("strided", "transpose", "zero-copy")
-MAX_ELEMENTS = 2**28
 MIN_ROUNDS, MAX_ROUNDS = 5, 400
 NOISE_FLOOR = 1.05  # Where a buffer happens to lie in memory can move a steady timing this much.
 SAMPLE_SECONDS = 0.002
@@ -60,12 +57,12 @@ class Timing(Report):
         )
         if rounds < MIN_ROUNDS:
             verdict = "Too few rounds fitted the budget to tell the routes apart. Raise `seconds`."
-        rows = [["route", "one call", "ratio to zero-copy", "middle half"]]
+        rows = [["route", "median call", "ratio to zero-copy", "middle half"]]
         for route in ROUTES:
             low, middle, high = self.ratio(route)
             call = f"{np.median(self.seconds[route]) * 1e3:.3g} ms"
             rows.append([route, call, f"{middle:.2f}", f"{low:.2f} to {high:.2f}"])
-        return [verdict, table(rows), f"Input shape {self.shape}; medians of {rounds} rounds."]
+        return [verdict, table(rows), f"Input shape {self.shape}; rounds timed: {rounds}."]
 
     def _picture(self) -> Any:
         return plot_timings({str(self.shape): self})
@@ -89,42 +86,44 @@ def time_routes(
     Each time includes writing the output into Fortran's memory. The routes must first agree on the
     numbers. Then they take turns, in evaluation mode and without gradients, until `seconds` have
     passed. That check, a warm-up and one round always run. Of several outputs, the first is used.
+    The input and the output may each take up to 128 MiB. `progress` prints one line at the start.
+
+    >>> import torch
+    >>> timing = lv.cost.time_routes(torch.nn.Linear(16, 8), (100, 16), seconds=0.1)
+    Timing (100, 16) for about 0.1 s.
     """
     torch, shape = import_torch("time_routes"), read_shape(shape)
-    if not 0 < Layout.row_major(shape).size <= MAX_ELEMENTS:
-        raise LayoutError(f"shape={shape} must hold from 1 to {MAX_ELEMENTS:,} elements.")
+    if 0 in shape:
+        raise LayoutError(f"shape={shape} has no elements to time. Make each extent 1 or more.")
     if not isinstance(seconds, int | float) or not 0 < seconds <= 3600:
         raise LayoutError(f"seconds={quoted(seconds)} must be above 0, and at most 3600.")
     if read_int(threads, "threads") < 1:
         raise LayoutError(f"threads={threads} must be 1 or more.")
 
-    def say(text: str) -> None:
-        if progress and text:
-            print(text, end="", flush=True)
-
-    start = perf_counter()
-    with _inference(torch, model, threads):
-        routes = _checked_routes(torch, model, shape)
+    deadline = perf_counter() + seconds
+    with inference(torch, model, threads):
+        routes = checked_routes(torch, model, shape)
+        if progress:
+            print(f"Timing {shape} for about {seconds:g} s.", flush=True)
         calls = max(1, int(SAMPLE_SECONDS / max(_time(run, 1) for run in routes.values())))
         samples: dict[str, list[float]] = {route: [] for route in ROUTES}
-        say(f"Timing {shape} ")
-        dots = 0
         for n in range(MAX_ROUNDS):
             began = perf_counter()
             for route in ROUTES[n % 3 :] + ROUTES[: n % 3]:  # Each goes first in its turn.
                 samples[route].append(_time(routes[route], calls))
             now = perf_counter()
-            tenths = min(10, int(10 * (now - start) / seconds))
-            say("." * (tenths - dots))
-            dots = tenths
-            if now + (now - began) > start + seconds:
+            if now + (now - began) > deadline:
                 break
-    say("." * (10 - dots) + " done\n")
     return Timing(shape, {route: np.array(times) for route, times in samples.items()})
 
 
 def plot_timings(timings: Mapping[str, Timing]) -> Figure:
-    """Plot labelled timings as ratios to the zero-copy route, with the middle half of each."""
+    """Plot labelled timings as ratios to the zero-copy route, with the middle half of each.
+
+    >>> import torch
+    >>> timing = lv.cost.time_routes(torch.relu, (100, 16), seconds=0.1, progress=False)
+    >>> figure = lv.cost.plot_timings({"ReLU": timing})
+    """
     from ..draw.figure import Figure, either_theme
 
     if not isinstance(timings, Mapping) or not timings:
@@ -157,63 +156,3 @@ def _time(run: Callable[[], Any], calls: int) -> float:
     for _ in range(calls):
         run()
     return (perf_counter() - start) / calls
-
-
-@contextmanager
-def _inference(torch: Any, model: Any, threads: int) -> Iterator[None]:
-    """Leave the model's mode and torch's threads as they were found."""
-    modules = list(model.modules()) if hasattr(model, "modules") else []
-    modes, threads_before = [module.training for module in modules], torch.get_num_threads()
-    try:
-        torch.set_num_threads(int(threads))
-        for module in modules:
-            module.training = False
-        with torch.no_grad():
-            yield
-    finally:
-        torch.set_num_threads(threads_before)
-        for module, mode in zip(modules, modes):
-            module.training = mode
-
-
-def _checked_routes(torch: Any, model: Any, shape: Ints) -> dict[str, Callable[[], Any]]:
-    def forward(x: Any) -> Any:
-        y = model(x)
-        y = next(iter(y.values())) if isinstance(y, Mapping) else y
-        y = y[0] if isinstance(y, tuple | list) else y
-        if not is_tensor(y):
-            raise LayoutError(f"The model returned a {type(y).__name__}. It must return a tensor.")
-        return y
-
-    def column_major(like: Any) -> Any:
-        strides = Layout.column_major(like.shape).strides
-        return torch.empty_strided(like.shape, strides, dtype=like.dtype).copy_(like)
-
-    def attempt(what: str, run: Callable[[], Any]) -> Any:
-        try:
-            return run().clone(memory_format=torch.contiguous_format)
-        except (RuntimeError, TypeError, AssertionError, IndexError) as error:
-            raise LayoutError(f"The model fails on {what}: {error}") from error
-
-    weights = model.parameters() if hasattr(model, "parameters") else []
-    dtype = next((w.dtype for w in weights if w.is_floating_point()), torch.float32)
-    x = torch.randn(shape, dtype=dtype, generator=torch.Generator().manual_seed(0))
-    y = attempt(f"a CPU input of shape {shape}", lambda: forward(x.clone()))
-    # Each route has its own memory, so that a model that works in place disturbs no other.
-    x_strided, x_fortran, x_scratch, x_rows = column_major(x), column_major(x), x.clone(), x
-    y_strided, y_fortran, y_scratch, y_rows = column_major(y), column_major(y), y.clone(), y.clone()
-    routes: dict[str, Callable[[], Any]] = {
-        "strided": lambda: y_strided.copy_(forward(x_strided)),
-        "transpose": lambda: y_fortran.copy_(y_scratch.copy_(forward(x_scratch.copy_(x_fortran)))),
-        "zero-copy": lambda: y_rows.copy_(forward(x_rows)),
-    }
-    tolerance = torch.finfo(dtype).eps ** 0.5
-    floor = tolerance * float((y * 1.0).nan_to_num(0, 0, 0).abs().max()) if y.numel() else 0
-    for route, run in routes.items():
-        got = attempt(f"the {route} route (if it calls view, use reshape)", run)
-        if not torch.allclose(got, y, rtol=tolerance, atol=floor, equal_nan=True):
-            raise LayoutError(
-                f"The {route} route gives other numbers than a plain call, so timing would not "
-                "be fair. Remove any randomness or state, and any use of raw strides."
-            )
-    return routes

@@ -24,7 +24,7 @@ _PREFERRED = ("NCHW", "NHWC", "NCDHW")
 def from_name(lens: IntsLike, name: str, labels: str) -> Layout:
     """The packed layout that a name stands for.
 
-    >>> from_name((63, 1, 3, 3), "NHWC", "NCHW").strides
+    >>> lv.miopen.from_name((63, 1, 3, 3), "NHWC", "NCHW").strides
     (9, 1, 3, 1)
     """
     lens = read_shape(lens, "lens")
@@ -37,7 +37,7 @@ def from_name(lens: IntsLike, name: str, labels: str) -> Layout:
 def get_layout(layout: Any, labels: str, rule: str = "strides_and_lens") -> str:
     """The name that a stable sort gives. ``rule="strides_only"`` is the rule that had the bug.
 
-    >>> get_layout(Layout((63, 1, 3, 3), (9, 1, 3, 1)), "NCHW", "strides_only")
+    >>> lv.miopen.get_layout(lv.Layout((63, 1, 3, 3), (9, 1, 3, 1)), "NCHW", "strides_only")
     'NHCW'
     """
     layout = as_layout(layout)
@@ -51,20 +51,33 @@ def get_layout(layout: Any, labels: str, rule: str = "strides_and_lens") -> str:
 
 
 def exact_layouts(layout: Any, labels: str) -> list[str]:
-    """The sorted names whose packed strides equal these, on size-1 axes too. Up to rank 8."""
+    """The sorted names whose packed strides equal these, on size-1 axes too. Up to rank 8.
+
+    >>> lv.miopen.exact_layouts(lv.Layout((32, 3, 1, 1), (3, 1, 3, 3)), "NCHW")
+    ['NHWC', 'NWHC']
+    """
     layout = as_layout(layout)
     return [name for name, strides in _all_names(layout, labels) if strides == layout.strides]
 
 
 def equivalent_layouts(layout: Any, labels: str) -> list[str]:
-    """The sorted names that give every element the address that it has here. Up to rank 8."""
+    """The sorted names that give every element the address that it has here. Up to rank 8.
+
+    >>> lv.miopen.equivalent_layouts(lv.Layout((2, 1, 3), (3, 3, 1)), "NCW")
+    ['CNW', 'NCW', 'NWC']
+    """
     layout = as_layout(layout)
     return [name for name, strides in _all_names(layout, labels) if layout._steps_like(strides)]
 
 
 def joint_layouts(input: Any, weights: Any, output: Any, labels: str) -> tuple[str, str, str]:
     """The names for a convolution's tensors: the first of NCHW, NHWC and NCDHW that is exact
-    for all three, or else each one's own strides-and-lens name."""
+    for all three, or else each one's own strides-and-lens name.
+
+    >>> x = lv.miopen.from_name((2, 1, 3, 3), "NHWC", "NCHW")
+    >>> lv.miopen.joint_layouts(x, x, x, "NCHW")
+    ('NHWC', 'NHWC', 'NHWC')
+    """
     tensors = [as_layout(tensor) for tensor in (input, weights, output)]
     a, b, c = (get_layout(tensor, labels) for tensor in tensors)
     labels = _letters(labels, len(a), "labels")

@@ -1,4 +1,7 @@
+import numpy as np
 import pytest
+import torch
+import xarray
 
 import layoutviz as lv
 from tests.support import words
@@ -32,3 +35,16 @@ def test_the_picture_marks_lines_hits_and_misses():
 def test_refusals(call, cause):
     with pytest.raises(lv.LayoutError, match=cause):
         call()
+
+
+def test_an_array_brings_its_own_itemsize():
+    doubles = np.zeros((64, 64))
+    for x in (doubles, torch.from_numpy(doubles), xarray.DataArray(doubles)):
+        assert simulate(x).misses == doubles.nbytes // 64 == 512
+    assert simulate(torch.zeros(64, 64, dtype=torch.bfloat16)).misses == 128
+    assert simulate(doubles, itemsize=4).misses == simulate(lv.layout_of(doubles)).misses == 256
+
+
+def test_one_of_a_thing_is_singular():
+    text = str(simulate(lv.Layout.row_major(1), cache=Cache(4, 4, 1)))
+    assert "1 of 1 access misses." in text and "holds 1 line of 1 element." in text

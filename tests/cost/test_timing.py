@@ -28,7 +28,7 @@ def test_it_interleaves_keeps_its_budget_and_finds_the_slow_route(clock, capsys)
     assert result.ratio("strided") == pytest.approx((2, 2, 2))
     assert result.fastest == ["transpose", "zero-copy"]
     assert np.reshape(strided[7:16], (3, 3)).argmax(axis=1).tolist() == [0, 2, 1]
-    assert capsys.readouterr().out == "Timing (3, 4) .......... done\n"
+    assert capsys.readouterr().out == "Timing (3, 4) for about 1 s.\n"
     assert "data:image/png" in result._repr_html_()
 
 
@@ -62,3 +62,15 @@ def test_a_model_is_left_as_it_was_found():
 def test_refusals(model, cause):
     with pytest.raises(lv.LayoutError, match=cause):
         lv.cost.time_routes(model, (3, 4))
+
+
+def test_the_limit_counts_bytes_and_comes_before_any_work(capsys):
+    def never(x):
+        raise SystemExit
+
+    for model, shape in [(never, 2**28), (torch.nn.Linear(1, 1).double(), (2**24 + 1, 1))]:
+        with pytest.raises(lv.LayoutError, match="input.*128 MiB"):
+            lv.cost.time_routes(model, shape)
+    with pytest.raises(lv.LayoutError, match="output.*128 MiB"):
+        lv.cost.time_routes(lambda x: x.expand(2**30, 4), 4)
+    assert not capsys.readouterr().out

@@ -1,5 +1,9 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -89,3 +93,25 @@ def test_the_picture_shows_what_reorder_does():
     assert [int(text) for _, _, text, _ in drawn[12:]] == onednn.reorder(values, src, dst).tolist()
     assert len({(key, text, fill) for key, _, text, fill in drawn if key}) == 6
     assert "block 3" in words(picture) and "Striped: padding" in words(picture)
+
+
+def test_every_named_tag_in_the_real_header_means_what_it_is_defined_as():
+    header = Path(torch.__file__).parent / "include/oneapi/dnnl/dnnl_types.h"
+    if not header.exists():
+        pytest.skip("this build of torch does not ship oneDNN's headers")
+    tags = header.read_text().split("dnnl_format_tag_last,")[1].split("} dnnl_format_tag_t")[0]
+    aliases = re.findall(r"dnnl_(\w+) = dnnl_(\w+),", tags)
+    assert len(aliases) > 700
+    for name, generic in aliases:
+        dims = range(3, 3 + len(re.match(r"\D+", generic)[0]))
+        assert onednn.from_tag(dims, name).layout == onednn.from_tag(dims, generic).layout, name
+
+
+def test_a_capital_with_no_block_in_a_real_tag():
+    assert onednn.from_tag((30, 3, 2, 2), "OhwI24o").layout.strides == (288, 1, 24, 144, 72)
+
+
+def test_the_limit_of_a_reorder_counts_bytes():
+    with pytest.raises(lv.LayoutError, match="float64.*1 GiB"):
+        onednn.reorder(np.zeros(2), L(2, 1), L(2, 2**27))
+    assert onednn.reorder(np.ones(2, np.uint8), L(2, 1), L(2, 2**27))[-1] == 1

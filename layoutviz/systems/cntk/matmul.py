@@ -1,4 +1,4 @@
-"""CNTK's tensor product, flattened into one matrix product."""
+"""CNTK's contraction of two tensors, flattened into one matrix product."""
 
 from __future__ import annotations
 
@@ -41,9 +41,7 @@ class MatmulPlan(Report):
 
     def _parts(self) -> list[str | Code]:
         trans_a, trans_b, trans_c = self._transposed
-        factors = [
-            name + "'" * (flag != trans_c) for name, flag in (("A", trans_a), ("B", trans_b))
-        ]
+        factors = ["A" if trans_a == trans_c else "A'", "B" if trans_b == trans_c else "B'"]
         product = " · ".join(factors[::-1] if trans_c else factors)
         return [
             f"One matrix product: C = {product}, with A {self.a2d}, B {self.b2d} and C {self.c2d}."
@@ -56,11 +54,11 @@ class MatmulPlan(Report):
 def plan_matmul(
     a: Any, b: Any, c: Any, trans_a: bool = False, trans_b: bool = False, trans_c: bool = False
 ) -> MatmulPlan:
-    """Plan ``c = a·b``, which sums over the last axes of `a` and the first axes of `b`.
+    """Plan the contraction ``c = a·b``: a sum over the last axes of `a` and the first of `b`.
 
     The ranks say how many. A transposed operand stores its two groups of axes the other way round.
 
-    >>> plan_matmul(*map(Layout.column_major, [(2, 3), (3, 4, 5), (2, 4, 5)]))
+    >>> lv.cntk.plan_matmul(*map(lv.Layout.column_major, [(2, 3), (3, 4, 5), (2, 4, 5)]))
     One matrix product: C = A · B, with A (2, 3), B (3, 20) and C (2, 20).
     """
     a, b, c = operands = [as_layout(x) for x in (a, b, c)]
@@ -69,8 +67,9 @@ def plan_matmul(
     if odd or not 0 <= reduced <= min(a.ndim, b.ndim):
         ranks = range(abs(a.ndim - b.ndim), a.ndim + b.ndim + 1, 2)
         raise LayoutError(
-            f"Operand c has rank {c.ndim}, which no product of ranks {a.ndim} and {b.ndim} gives: "
-            f"each summed axis leaves both a and b. Give c rank {' or '.join(map(str, ranks))}."
+            f"Operand c has rank {c.ndim}, which no contraction of ranks {a.ndim} and {b.ndim} "
+            "gives: each summed axis leaves both a and b. "
+            f"Give c rank {' or '.join(map(str, ranks))}."
         )
     splits = a.ndim - reduced, reduced, a.ndim - reduced
     a2d, b2d, c2d = shapes = [
@@ -80,7 +79,7 @@ def plan_matmul(
     (m, k), (inner, n), result = (s[::-1] if flag else s for s, flag in zip(shapes, flags))
     if k != inner:
         raise LayoutError(
-            f"Operands a {a.shape} and b {b.shape} disagree: the summed axes hold {k} elements in "
+            f"Operands a {a.shape} and b {b.shape} disagree: the summed axes have size {k} in "
             f"a and {inner} in b. Check their shapes, trans_a and trans_b."
         )
     if result != (m, n):

@@ -31,7 +31,7 @@ from .tags import read_tag
 
 __all__ = ["Format", "from_tag", "permute_axes", "reorder", "show_reorder", "transpose_strides"]
 
-_MAX_SLOTS = 2**30
+_MAX_BYTES = 2**30
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,7 +71,7 @@ def from_tag(dims: IntsLike, tag: str) -> Format:
 
     `dims` are always in logical order, whatever the tag.
 
-    >>> from_tag((1, 3, 2, 2), "nChw8c").storage_size
+    >>> lv.onednn.from_tag((1, 3, 2, 2), "nChw8c").storage_size
     32
     """
     dims, (text, outer, blocks) = read_shape(dims, "dims"), read_tag(tag)
@@ -99,7 +99,7 @@ def permute_axes(layout: Any, permutation: IntsLike) -> Layout:
     """Relabel the axes, moving nothing. Old axis ``i`` becomes new axis ``permutation[i]``,
     which is the inverse of NumPy's convention.
 
-    >>> permute_axes(Layout.row_major((2, 3, 4)), (1, 2, 0)).shape
+    >>> lv.onednn.permute_axes(lv.Layout.row_major((2, 3, 4)), (1, 2, 0)).shape
     (4, 2, 3)
     """
     layout = as_layout(layout)
@@ -110,7 +110,7 @@ def permute_axes(layout: Any, permutation: IntsLike) -> Layout:
 def transpose_strides(dims: IntsLike, axes: IntsLike) -> Ints:
     """Destination strides with which one reorder writes ``np.transpose(x, axes)`` row-major.
 
-    >>> transpose_strides((2, 3, 4), (1, 2, 0))
+    >>> lv.onednn.transpose_strides((2, 3, 4), (1, 2, 0))
     (1, 8, 2)
     """
     dims = read_shape(dims, "dims")
@@ -121,19 +121,21 @@ def transpose_strides(dims: IntsLike, axes: IntsLike) -> Ints:
 def reorder(buffer: Any, src: Format | Layout, dst: Format | Layout) -> np.ndarray:
     """Copy each element from its slot under `src` to its slot under `dst`, in a new flat buffer.
 
-    Padding and gaps are zero. The destination may have up to 2**30 slots.
+    Padding and gaps are zero. The destination may take up to 1 GiB.
 
-    >>> reorder(np.arange(6), from_tag((2, 3), "ab"), from_tag((2, 3), "ba"))
+    >>> rows, columns = lv.onednn.from_tag((2, 3), "ab"), lv.onednn.from_tag((2, 3), "ba")
+    >>> lv.onednn.reorder([0, 1, 2, 3, 4, 5], rows, columns)
     array([0, 3, 1, 4, 2, 5])
     """
     source, target = _checked_pair(src, dst)
-    values = _cropped(strided_view(to_numpy(buffer), strided(source), "the source"), source)
-    slots = span_of(target).stop
-    if slots > _MAX_SLOTS:
+    buffer, slots = to_numpy(buffer), span_of(target).stop
+    if slots * buffer.itemsize > _MAX_BYTES:
         raise LayoutError(
-            f"The destination needs {slots:,} slots, and the limit is {_MAX_SLOTS:,}. "
-            "Check its strides and block sizes."
+            f"The destination needs {slots:,} slots of {buffer.dtype}, which take "
+            f"{slots * buffer.itemsize:,} bytes, and the limit is 1 GiB. "
+            "Check its strides and block sizes, or reorder a part."
         )
+    values = _cropped(strided_view(buffer, strided(source), "the source"), source)
     result = np.zeros(slots, values.dtype)
     digits = strided_view(result, strided(target), "the destination")
     for pieces in product(*(_whole_blocks(target, axis) for axis in range(values.ndim))):
@@ -146,6 +148,9 @@ def show_reorder(src: Format | Layout, dst: Format | Layout, buffer: Any = None)
     """Draw the memory before and after a reorder. An element keeps its colour as it moves.
 
     `buffer` holds the source's values. By default, each slot holds its own address.
+
+    >>> rows, blocked = lv.onednn.from_tag((2, 3), "ab"), lv.onednn.from_tag((2, 3), "aB2b")
+    >>> picture = lv.onednn.show_reorder(rows, blocked)
     """
     source, target = _checked_pair(src, dst)
     values: Any = range(span_of(source).stop)

@@ -12,6 +12,15 @@ _NAMED = [
     *(kind + space for kind in ("nc", "oi", "goi") for space in ("", "w", "hw", "dhw")),
     *("x", "tn", "tnc", "ldnc", "ldio", "ldgo", "ldigo"),
 ]
+# Names in oneDNN's header that stand for another format than they spell.
+_IRREGULAR = {
+    "OhwI24o": "Acdb24a",
+    "OhwI32o": "Acdb32a",
+    "gOhwI24o": "aBdec24b",
+    "gOhwI32o": "aBdec32b",
+    "gIOhw2i8o16i2o": "aBCde2c8b16c2b",
+    "gIOdhw2i8o16i2o": "aBCdef2c8b16c2b",
+}
 
 
 class Tag(NamedTuple):
@@ -22,6 +31,13 @@ class Tag(NamedTuple):
 
 def read_tag(text: str) -> Tag:
     tag = re.sub(r"^.*(::|dnnl_)|\s", "", plain_text(text, "The tag"))
+    if tag in _IRREGULAR:
+        return read_tag(_IRREGULAR[tag])._replace(text=tag)
+    if tag.removeprefix("format_tag_") in ("any", "undef"):
+        raise LayoutError(
+            f"The tag {tag!r} names no format: oneDNN has yet to choose one. "
+            "Run with ONEDNN_VERBOSE=1, and give the tag that it prints."
+        )
     found = re.fullmatch(r"([a-zA-Z]+)((?:[1-9][0-9]{0,8}[a-zA-Z])*)", tag)
     if not found:
         raise LayoutError(
