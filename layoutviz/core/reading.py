@@ -16,9 +16,9 @@ MAX_RANK = 64  # NumPy's limit
 MAX_INT = 2**63 - 1
 MAX_TEXT = 20_000
 
-_LABEL = re.compile(r"^[a-z_][\w.() ]*[=:]")
+_LABEL = re.compile(r"^[a-z_](?:(?!\b\d)[\w.() ])*[=:]")  # words, with no number among them
 _SCALAR = re.compile(r"(?:np|numpy)\.u?int\w*\(\s*([-+]?\d+)\s*\)")
-_WRAPPER = re.compile(r"(?:torch\.|np\.|numpy\.)?(?:size|array|tensor|tensorshape)\s*\((.*)\)")
+_WRAPPER = re.compile(r"(?s)(?:torch\.|np\.|numpy\.)?(?:size|array|tensor|tensorshape)\s*\((.*)\)")
 _NUMBER = re.compile(r"([-+]?(?:0|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d*))(?:l{1,2}|_[a-z]\w*)?")
 _BRACKETS = [("(/", "/)"), ("(", ")"), ("[", "]"), ("{", "}"), ("<", ">")]
 

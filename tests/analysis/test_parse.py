@@ -1,3 +1,6 @@
+import pprint
+
+import numpy as np
 import pytest
 import torch
 
@@ -24,6 +27,21 @@ LINES = {
     "shape=(2, 3), device=device(type='cpu'), stride=(3, 1)": L((2, 3), (3, 1)),
     "[rank0]: sizes [2, 5]\n[rank0]: strides [1, 2]": L((2, 5), (1, 2)),
     "shape:  (3, 4)\nstrides:  (32, 8)\nitemsize:  8": L((3, 4), (4, 1)),
+    "xDesc = {63,1,3,3}, {9,1,3,1}, packed": L((63, 1, 3, 3), (9, 1, 3, 1)),
+    "dim.values = { 2 3 } stride.values = { 1 2 }": L((2, 3), (1, 2)),
+    "int dimA[2] = {2, 3}; int strideA[2] = {6, 2};": L((2, 3), (6, 2)),
+    "dimA = 2, 3, \n strideA = 4, 1, ": L((2, 3), (4, 1)),
+    '{"dim": [2, 3], "stride": [8, 2]}': L((2, 3), (8, 2)),
+    ".set_dim({2, 3}).set_stride({1, 4})": L((2, 3), (1, 4)),
+    "ptr[32b](0x7f00) o (4,2):(1,8)": L((4, 2), (1, 8)),
+    "Layout<Shape<_2, _3>, Stride<_3, _1>>": L((2, 3), (3, 1)),
+    "memref<3x2xf32, strided<[1, 3], offset: 2>>": L((3, 2), (1, 3), 2),
+    "(2,3):(3,1) + 5": L((2, 3), (3, 1), 5),
+    "offset=3 shape=(2,) stride=(4,)": L(2, 4, 3),
+    "size=(2,) offset=3 stride=(4,)": L(2, 4, 3),
+    "shape=(3, 4) strides=(32, 8) dtype=float64": L((3, 4), (4, 1)),
+    "shape=(3, 4) strides=(32, 8) in elements": L((3, 4), (32, 8)),
+    "shape=(3,) stride()=(4,) itemsize=4": L(3, 4),
     repr(L((2,), (-1,), 1)): L((2,), (-1,), 1),
 }
 
@@ -63,6 +81,25 @@ def test_a_real_error_from_torch():
         ("reinterpret_tensor(b, (5, 4), (1, 5), 16*s0)", "offset"),
         (str(torch.nn.Conv2d(3, 8, 3)), "Paste"),
         ("expected size 4==4, stride 1==3 at dim=0; expected size 3==3, stride 4==1", "Paste"),
+        ("(3, 4) (32, 8)", "bytes.*float64"),
+        ("shape: (3, 4)\nstrides: (32, 8)", "bytes"),
+        ("(3, 4) (32, 8) 8", "itemsize=8"),
+        ("torch.Size([3, 4]) (4, 1) 2", "offset=8"),
+        ("(3, 4) (32, 8) float32 float64", "no one element size"),
+        ("np.lib.stride_tricks.as_strided(a, (3, 4), (32, 8))", "bytes"),
+        ("a.shape=(3,) a.strides=(12,) float64", "not whole elements"),
+        ("sizes [3], strides [1], byte_offset 8", "offset of 8 bytes"),
+        ("Sw<3,3,3> o _0 o (_8,_64):(_64,_1)", "swizzle"),
+        ("(2,2):(1,2)\nSw<3,4,3> o smem_ptr[16b](unset) o (8,64):(64,1)", "swizzle"),
+        ("Swizzle(3, 3, 3) ∘ (8,64):(64,1)", "swizzle"),
+        ("composition(Swizzle<3,3,3>{}, Layout<Shape<_8,_64>, Stride<_64,_1>>{})", "swizzle"),
+        ("(4,4):(1,4) o (2,2):(1,2)", "composed"),
+        ("((2,2),3):((1,2),4)", "not one list"),
+        ("sizes 2, s0 strides 4, s1", "s0"),
+        ("x.shape=(2, 3) y.stride()=(1, 2)", "Paste"),
+        ("x.size(0) x.stride(1) x.size() x.stride()", "Paste"),
+        ("could not be broadcast together with shapes (3,4) (4,1)", "Paste"),
+        ("convDesc = conv2d, miopenPaddingDefault, {1, 1}, {2, 2}, {1, 1},", "Paste"),
         ("(" * 3_000_000, "up to"),
     ],
     ids=lambda value: value[:12],
@@ -70,3 +107,66 @@ def test_a_real_error_from_torch():
 def test_refusals(text, cause):
     with pytest.raises(lv.LayoutError, match=cause):
         lv.parse(text)
+
+
+PRINTS = [
+    lambda a: str(a.__array_interface__),
+    lambda a: pprint.pformat(a.__array_interface__),
+    lambda a: f"{a.shape} {a.strides} {a.dtype}",
+    lambda a: f"a: {a.dtype} {a.shape} {a.strides}",
+    lambda a: f"Out[3]: {(a.shape, a.strides, a.dtype)}",
+    lambda a: f"{a.shape=} {a.strides=} {a.itemsize=}",
+    lambda a: f"shape: {a.shape}\nstrides: {a.strides}\ndtype: {a.dtype}",
+    lambda a: f"dtype: {a.dtype}\nshape: {a.shape}\nstrides: {a.strides}",
+]
+
+
+@pytest.mark.parametrize("printed", PRINTS)
+def test_what_numpy_prints_is_read_in_elements(printed):
+    bases = [np.zeros((3, 4), dtype) for dtype in ("f8", "f4", "u1", "e", "D", ">i4")]
+    arrays = [view for a in bases for view in (a, a.T, a[:, ::2], a[::-1], a[0], a[:, 0])]
+    assert lv.parse("\n".join(map(printed, arrays))) == [*map(lv.layout_of, arrays)]
+
+
+def test_an_odd_stride_needs_no_dtype():
+    assert lv.parse("(3, 4) (4, 1)") == [L.row_major((3, 4))]
+
+
+def test_a_typestr_of_text_counts_characters():
+    assert lv.parse(str(np.zeros((2, 3), "U3").T.__array_interface__)) == [L((3, 2), (1, 3))]
+
+
+def test_a_cudnn_log():
+    log = """
+    i!     xDesc: type=cudnnTensorDescriptor_t:
+    i!         nbDims: type=int; val=4;
+    i!         dimA: type=int; val=[1,3,8,8];
+    i!         strideA: type=int; val=[192,1,24,3];
+    i!     wDesc: type=cudnnFilterDescriptor_t:
+    i!         dimA: type=int; val=[6,3,3,3];
+    i!     convDesc: type=cudnnConvolutionDescriptor_t:
+    i!         padA: type=int; val=[1,1];
+    i!         strideA: type=int; val=[2,2];
+    i!     yDesc: type=cudnnTensorDescriptor_t:
+    i!         dimA: type=int; val=[1,6,4,4];
+    i!         strideA: type=int; val=[96,16,4,1];
+    """
+    assert lv.parse(log) == [L((1, 3, 8, 8), (192, 1, 24, 3)), L.row_major((1, 6, 4, 4))]
+
+
+@pytest.mark.parametrize(
+    "first", ["f32[s0, 2][2, 1]cpu", "sizes [batch, 3], strides [3, 1];", "((2,2),3):((1,2),4)"]
+)
+def test_nothing_is_passed_over_in_silence(first):
+    with pytest.warns(UserWarning, match="Passed over"):
+        assert lv.parse(f"{first} sizes [2, 2], strides [1, 2]") == [L((2, 2), (1, 2))]
+
+
+def test_a_unit_is_not_assumed_in_silence():
+    with pytest.warns(UserWarning, match="taken to count elements"):
+        assert lv.parse("shape (5, 3), strides (2, 2)") == [L((5, 3), (2, 2))]
+
+
+def test_two_shapes_and_then_two_strides():
+    log = "sizes [2, 3] sizes [4, 5] strides [3, 1] strides [5, 1]"
+    assert lv.parse(log) == [L.row_major((2, 3)), L.row_major((4, 5))]
