@@ -1,14 +1,18 @@
 """What the playground does with its two texts. It needs no widgets, so the site runs it too."""
 
 import re
+from functools import partial
+from textwrap import wrap
 
-from ..analysis.parse import parse
-from ..core.addressing import span_of
+from ..analysis.parse import read_log
+from ..core.addressing import address_of, indices_at, span_of
+from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
-from ..core.reading import plain_text
-from ..draw import Picture, show
+from ..core.reading import Ints, plain_text
+from ..core.strides import position
+from ..draw import Buffer, Picture, Reading, show
 from ..systems import fortran
-from .operations import apply
+from .operations import Array, apply
 
 LAYOUTS = (
     "3x4",
@@ -17,52 +21,119 @@ LAYOUTS = (
     "real :: t(0:4,3); t(0:4:2,:)",
     "integer, parameter :: pcols=4, pver=3; real :: q(pcols,pver+1)",
 )
-OPERATIONS = (".T[::2]", "", "[:, ::-1]", ".T.reshape(-1)", "[None, 0]", ".flip(0).unsqueeze(1)")
-MAX_EXAMPLE = 10**6
-_FORTRAN = re.compile(
-    r"(?im)^\s*(real|integer|logical|complex|character|double *precision|dimension)\b|^[^(\[]*::"
-    r"|\)\s*(,[\w ,()]*)?::|\A(?!array|tensor)[a-z]\w* *\([^=()\[]*\)\s*(;|\Z)"
+OPERATIONS = (
+    ".T[::2]",
+    "",
+    "[:, ::-1]",
+    ".T.reshape(-1)",
+    ".T.contiguous()",
+    ".reshape(-1, order='F')",
+    "[None, 0]",
+    ".flip(0).unsqueeze(1)",
 )
-# A last statement that is only a name with subscripts
+MAX_EXAMPLE = 10**6
+
+# Numbers, bare or after one of the few words that leave them a row-major shape
+_SHAPE = re.compile(
+    r"(?i)(?:(?:\w+[._])?(?:shape|sizes?(?!\(\[)|dims|lens)(?:\(\))?(?: ?[=:])? ?|\w ?= ?)?"
+    r"(?:(?:np\.|numpy\.|torch\.)?(?:zeros|ones|empty|randn?)\((?P<made>[^a-z]*)\)"
+    r"|(?P<bare>(?:(?:torch\.)?size|tensor(?:shape)?|(?:np\.)?array|np\.int\d+|[^a-z:]|[xl])*+))"
+)
+_FORTRAN = re.compile(
+    r"(?im)^ *(real|integer|logical|complex|character|double *precision|dimension)\b"
+    r"|^[^(\[\n]*[\w\s]::(?![\w:]+[({<] ?[{(])|\) *(,[\w ,()]*)?::|\A[a-z]\w* *\([^=()\[]*\) *(;|$)"
+)
+# A statement that is only a name with subscripts
 _SECTION = re.compile(
-    r"(?is)(.*[^&\s])\s*[;\n]\s*(?!(?:real|integer|allocate|parameter)\b)"
-    r"(\w+ *\([^\n;&]*\))[\s;]*(?:![^\n]*)?"
+    r"(?i)(?!(?:real|integer|allocate|parameter)\b)(\w[\w%]* *\([^\n;&]*\))(?: *![^\n]*)?"
 )
 
 
 def play(layout: str, operations: str) -> tuple[str, Picture]:
     """The Python that reproduces the result, and its picture. Nothing typed is executed."""
-    start, code = _start(plain_text(layout, "The layout"))
-    steps = list(apply(start, operations))
-    chain, result = "".join(spelt for spelt, _ in steps), steps[-1][1] if steps else start
+    start, code, remarks = _start(plain_text(layout, "The layout"))
+    result, notes = apply(start, operations)
+    stages = [result]  # the last view of each buffer
+    while stages[0].source:
+        stages.insert(0, stages[0].source)
+    lines = [f"# {line}" for note in remarks + notes for line in wrap(note, 86)]
+    lines += ["import layoutviz as lv", f"start = {code}", *_with_layouts(stages)]
+    return "\n".join(lines + _with_numpy(stages)), _picture(start, stages, bool(operations.strip()))
+
+
+def _start(text: str) -> tuple[Layout, str, list[str]]:
+    """The layout, the Python that makes it, and remarks on how the text was read."""
+    shape = _SHAPE.fullmatch(words := " ".join(text.split()))
+    if shape and not re.search(r"[)\]}] ?,? ?[(\[{]", words):
+        layout = Layout.row_major(shape["made"] or shape["bare"] or "")
+        return layout, f"lv.Layout.row_major({layout.shape})", []
+    if _FORTRAN.search(re.sub(r"\s+", lambda s: "\n" if "\n" in s[0] else " ", text)):
+        parts = _declaration_and_section(text)
+        return fortran.section(*parts), f"lv.fortran.section({', '.join(map(repr, parts))})", []
+    log = read_log(text)
+    if not log.layouts and not log.remarks:
+        raise LayoutError(
+            f"Cannot read a layout from {quoted(text)}. Give a shape alone, as in 3x4, which is "
+            "row-major; a shape and strides, as in (3,4):(1,3); or Fortran, as in real :: a(3,4)."
+        )
+    if not log.layouts:
+        raise LayoutError(" ".join(log.remarks))
+    first, *others = log.layouts
+    remarks = [f"This is the first of {len(log.layouts)} layouts in the text."] if others else []
+    if log.unused and not others:
+        remarks.append(f"This part of the text was not used: {quoted(log.unused)}")
+    return first, f"lv.{first!r}", log.remarks + remarks
+
+
+def _declaration_and_section(text: str) -> tuple[str, ...]:
+    head = re.sub(r"(?:[\s;]|![^\n]*)*+\Z", "", text) if ";" in text or "\n" in text else text
+    cut = max(head.rfind(";"), head.rfind("\n"))
+    declaration, last = head[: max(cut, 0)].rstrip(), _SECTION.fullmatch(head[cut + 1 :].strip())
+    return (declaration, last[1]) if last and declaration[-1:] not in ("", "&") else (text,)
+
+
+def _with_layouts(stages: list[Array]) -> list[str]:
+    lines, name = [], "start"
+    for stage in stages[:-1]:
+        lines += [f"view = {name}{stage.code}", "copy = lv.Layout.row_major(view.shape)"]
+        name = "copy"
     orders = {"C": "row-major", "F": "column-major"}
-    packing = " and ".join(orders[order] for order in orders if result.is_contiguous(order))
-    lines = [
-        "import layoutviz as lv",
-        f"start = {code}",
-        f"result = start{chain}  # {packing or 'not contiguous'}",
-    ]
-    span = span_of(result)
-    if span and span.start >= 0 and span.stop <= MAX_EXAMPLE:
-        strides = tuple(8 * stride for stride in result.strides)
+    packing = " and ".join(orders[key] for key in orders if stages[-1].layout.is_contiguous(key))
+    return [*lines, f"result = {name}{stages[-1].code}  # {packing or 'not contiguous'}"]
+
+
+def _with_numpy(stages: list[Array]) -> list[str]:
+    """The same on a real buffer, if that is small. Each value is the address that it began at."""
+    layouts = [stage.layout for stage in stages]
+    span = span_of(layouts[0])
+    numbers = [span.stop, *(copied.size for copied in layouts[:-1])]
+    is_huge = any(8 * max(map(abs, (x.size, *x.strides))) > 2**31 - 1 for x in layouts)
+    if not layouts[-1].size or span.start < 0 or max(numbers) > MAX_EXAMPLE or is_huge:
+        return []
+    lines = ["", "import numpy as np  # The same view of a real buffer. NumPy counts bytes."]
+    for n, x in enumerate(layouts):
         lines += [
-            "",
-            "import numpy as np  # The same view of a real buffer. NumPy counts bytes.",
-            f"memory = np.arange({span.stop}, dtype=np.int64)",
-            f"x = np.ndarray({result.shape}, np.int64, memory, "
-            f"offset={8 * result.offset}, strides={strides})",
+            "memory = x.copy()" if n else f"memory = np.arange({span.stop}, dtype=np.int64)",
+            f"x = np.ndarray({x.shape}, np.int64, memory, "
+            f"offset={8 * x.offset}, strides={tuple(8 * stride for stride in x.strides)})",
         ]
-    picture = show(start, result, titles=["start", "result"]) if steps else show(start)
-    return "\n".join(lines), picture
+    return lines
 
 
-def _start(text: str) -> tuple[Layout, str]:
-    """The layout, and the Python that makes it."""
-    if _FORTRAN.search(text):
-        parts = found.groups() if (found := _SECTION.fullmatch(text)) else (text,)
-        return fortran.section(*parts), f"lv.fortran.section({', '.join(map(repr, parts))})"
-    if re.search(r"(?i)stride|[)\]] *[:,]? *[(\[]|\d\[", text):
-        first, *others = parse(text)
-        return first, f"lv.{first!r}" + f"  # the first of {len(others) + 1} found" * bool(others)
-    layout = Layout.row_major(text)
-    return layout, f"lv.Layout.row_major({layout.shape})"
+def _picture(start: Layout, stages: list[Array], has_operations: bool) -> Picture:
+    result = stages[-1].layout
+    if len(stages) == 1:
+        return show(start, result, titles=["start", "result"]) if has_operations else show(start)
+    before = Reading(start, "start", origin=partial(position, start.shape))
+    after = Reading(result, "result", origin=partial(_origin, start, stages))
+    return Picture([Buffer([before]), Buffer([after], title="new memory", is_copy=True)])
+
+
+def _origin(start: Layout, stages: list[Array], index: Ints) -> int | None:
+    """Follow an element of the result back through each copy, to its place in `start`."""
+    address = address_of(stages[-1].layout, index)
+    for stage in reversed(stages[:-1]):
+        [index] = indices_at(Layout.row_major(stage.shape), address, 1) or [index]
+        address = address_of(stage.layout, index)
+    found = indices_at(start, address, 1)
+    return position(start.shape, found[0]) if found else None
