@@ -42,6 +42,80 @@ def test_unrelated_values_all_zeros_and_one_change():
     assert not lv.diagnose(e, np.where(e == 5, 5.001, e)).found
 
 
+def repaired(expected, got):
+    result = lv.diagnose(expected, got)
+    assert np.array_equal(eval(result.code, {"got": got}), expected)
+    return result
+
+
+FIELD = np.random.default_rng(0).normal(size=(20, 30)).astype(np.float32)
+PIXELS = np.random.default_rng(0).integers(0, 256, (9, 13, 3), np.uint8)
+
+
+def test_a_pitch_a_halo_and_markers_are_cropped():
+    rows = repaired(PIXELS, np.pad(PIXELS.reshape(9, 39), [(0, 0), (0, 1)]).ravel())
+    assert rows.code == "got.reshape(9, 40)[:, :39].reshape(9, 13, 3)"
+    assert "the pitch is 40, for rows of 39" in str(rows)
+    halo = repaired(FIELD, np.pad(FIELD, 2, "wrap").T)
+    assert halo.code == "got[2:-2, 2:-2].T" and "halo" in str(halo)
+    marker = np.int32(FIELD.nbytes).tobytes()
+    record = repaired(FIELD, np.frombuffer(marker + FIELD.tobytes("F") + marker, np.float32))
+    assert record.code == "got[1:-1].reshape(30, 20).T" and "record markers" in str(record)
+
+
+def test_channels_padded_to_a_block_are_cropped():
+    x = FIELD.reshape(2, 20, 3, 5)
+    formats = (lv.onednn.from_tag(x.shape, tag) for tag in ("nchw", "nChw8c"))
+    assert "axis 1 of expected from 24 to 20" in str(
+        repaired(x, lv.onednn.reorder(x.ravel(), *formats))
+    )
+
+
+def test_swapped_bytes():
+    result = repaired(FIELD, FIELD.astype(">f4").view("<f4"))
+    assert result.code == "got.byteswap()" and "byte order" in str(result)
+
+
+def test_longitudes_are_rolled_and_not_flipped():
+    said = str(repaired(FIELD, np.roll(FIELD, 15, axis=1)))
+    assert "np.roll by 15" in said and "flip" not in said and "::-1" not in said
+
+
+def test_lstm_gates_in_another_order():
+    i, f, g, o = np.split(FIELD, 4)
+    result = repaired(FIELD, np.concatenate([i, g, f, o]))
+    assert result.code == "got.reshape(4, 5, 30)[[0, 2, 1, 3]].reshape(20, 30)"
+    assert "4 blocks of 5" in str(result)
+
+
+def test_bgr_planar_and_divided_by_255():
+    said = str(repaired(PIXELS, PIXELS[..., ::-1].transpose(2, 0, 1) / 255))
+    assert "BGR" in said and "got is planar (CHW)" in said and "divided by 255" in said
+
+
+def test_a_flip_after_a_scramble():
+    e = np.arange(6).reshape(2, 3)
+    assert lv.diagnose(e, np.flip(e.T.reshape(2, 3), 0)).code == "got[::-1].reshape(3, 2).T"
+
+
+def test_a_transpose_with_one_value_changed():
+    got = FIELD.T.copy()
+    got[7, 4] = 9
+    result = lv.diagnose(FIELD, got)
+    assert (result.found, result.code, result.closest) == (False, None, "got.T")
+    assert "all but 1 of 600" in str(result) and "At index (4, 7) it gives 9.0" in str(result)
+
+
+def test_matlab_reshape():
+    x = np.arange(12)
+    for e, got in [
+        (x.reshape(3, 4), x.reshape(3, 4, order="F")),
+        (x.reshape(3, 4, order="F"), x.reshape(3, 4)),
+    ]:
+        said = str(repaired(e, got))
+        assert 'order="F"' in said and "FTorch" not in said
+
+
 def test_advice_for_batch_and_features():
     advice = lv.ftorch.advise("real :: x(nx,nb)", "nb nx", {"nx": 3, "nb": 5})
     assert advice.layout == lv.Layout((5, 3), (3, 1)) and advice.contiguous

@@ -1,4 +1,4 @@
-"""Read the strides of a repair off the places where the landmarks landed.
+"""Read the strides of a reordering off the places where the landmarks landed.
 
 Write a flat position in mixed radix, with one prime to a digit. Reshapes and transposes only
 shuffle those digits, and a flip counts one backwards. So the weighted sum of one digit, over all
@@ -10,17 +10,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from itertools import chain, islice, permutations
 from math import isqrt, prod
 
 import numpy as np
 
 from ...core.reading import Ints
-from ...core.strides import packed
 from ...core.strides import runs as merged
 from .landmarks import Marks, mix
-from .repair import Repair, Runs, flat_positions, positions_after
+from .reordering import Reordering, Runs, flat_positions, positions_after
 
 MAX_ORDERS = 5040  # every first transpose, up to rank 7
 MAX_FOR_ONE_ORDER = 3
@@ -29,48 +29,59 @@ FIRST_TRY = 120  # branches
 OVERHEAD, WORK_TO_FIND, WORK_TO_IMPROVE = 1500, 2 * 10**9, 4 * 10**7
 
 
-class Search:
-    """`repairs` are those that put every landmark right. `complete` says that none was missed
-    for lack of time."""
+@dataclass
+class Budget:
+    """The work that one call of `diagnose` may still do."""
 
-    def __init__(self, expected: Marks, got: Marks, want: Ints, shape: Ints) -> None:
-        self.size, self.weights, self.expected_weights = prod(shape), got.weights, expected.weights
-        self.targets = flat_positions(expected.at, want, range(len(want)))
-        small = [n for n in range(1, isqrt(self.size) + 1) if self.size % n == 0]
-        self.divisors = sorted({*small, *(self.size // n for n in small)})
-        self.primes: list[int] = []
-        for n in self.divisors[1:]:
-            self.primes += [n] * all(n % p for p in self.primes)
-        self.work_left = WORK_TO_FIND
-        self.target_sums = self._sums(self.targets, expected.weights)
+    left: int = 3 * 10**9
+    was_enough: bool = True
+
+
+@lru_cache(maxsize=256)
+def divisors(size: int) -> Ints:
+    small = [n for n in range(1, isqrt(size) + 1) if size % n == 0]
+    return tuple(sorted({*small, *(size // n for n in small)}))
+
+
+class Search:
+    """`found` holds reorderings that put every landmark right. `is_complete` says that none was
+    missed for lack of time."""
+
+    def __init__(self, expected: Marks, got: Marks, budget: Budget, work: int) -> None:
+        self.expected, self.got, self.size = expected, got, prod(got.shape)
+        self.divisors = divisors(self.size)
+        self.primes = [n for n in self.divisors if len(divisors(n)) == 2]
+        self.budget, self.stop_at = budget, max(budget.left - work, 0)
+        self.targets = flat_positions(expected.at, expected.shape, range(len(expected.shape)))
         self.target_signature = cache(self._target_signature)
-        self.repairs: list[Repair] = []
-        self.got, self.shape, self.want = got, shape, want
+        self.found: list[Reordering] = []
         # Patterned values can leave many dead ends, so every order first gets a short try.
-        orders = list(islice(_orders(shape), MAX_ORDERS + 1))
+        orders = list(islice(first_transposes(got.shape), MAX_ORDERS + 1))
         unfinished = [order for order in orders[:MAX_ORDERS] if not self._try(order, FIRST_TRY)]
         for branches in (20 * FIRST_TRY, 10**9):
-            unfinished = [o for o in unfinished if self.repairs or not self._try(o, branches)]
-        self.complete = not unfinished and len(orders) <= MAX_ORDERS
+            unfinished = [o for o in unfinished if self.found or not self._try(o, branches)]
+        self.is_complete = not unfinished and len(orders) <= MAX_ORDERS
+
+    @cached_property
+    def target_sums(self) -> dict[int, int]:
+        return self._sums(self.targets, self.expected.weights)
+
+    def _may_go_on(self) -> bool:
+        return self.branches_left >= 0 and self.budget.left >= self.stop_at
 
     def _try(self, order: Ints, branches: int) -> bool:
-        """Look for repairs that start with this transpose. False if it had to give up."""
-        if self.work_left < 0:
-            return False
-        positions = flat_positions(self.got.at, self.shape, order)
+        """Look for reorderings that start with this transpose. False if it had to give up."""
         self.branches_left = branches
-        found = list(islice(self._readings(positions), MAX_FOR_ONE_ORDER))
-        finished = self.branches_left >= 0 and self.work_left >= 0
-        if not finished:  # The commonest mistake of all deserves a direct guess.
-            columns = tuple(merged(self.want, packed(self.want, range(len(self.want)))))
-            found += [columns] * self._fits(positions, columns)
-        for runs in found:
-            self.repairs.append(Repair(order, runs, self.shape, self.want))
-            self.work_left = min(self.work_left, WORK_TO_IMPROVE) - 200 * OVERHEAD
-        return finished
+        if not self._may_go_on():
+            return False
+        positions = flat_positions(self.got.at, self.got.shape, order)
+        for runs in list(islice(self._readings(positions), MAX_FOR_ONE_ORDER)):
+            self.found.append(Reordering(order, runs, self.got.shape, self.expected.shape))
+            self.stop_at = max(self.stop_at, self.budget.left - WORK_TO_IMPROVE) + 200 * OVERHEAD
+        return self._may_go_on()
 
     def _spend(self, passes: int) -> None:
-        self.work_left -= passes * (len(self.weights) + OVERHEAD)
+        self.budget.left -= passes * (len(self.got.weights) + OVERHEAD)
 
     def _sums(self, positions: np.ndarray, weights: np.ndarray) -> dict[int, int]:
         """For each divisor t, the sum of ``weight * (position // t)``, modulo 2**64."""
@@ -81,11 +92,11 @@ class Search:
         onwards = np.zeros(self.size, np.int64)
         onwards[positions] = weights
         np.cumsum(onwards[::-1], out=onwards[::-1])
-        self.work_left -= 6 * self.size + 2 * OVERHEAD * len(self.divisors)
+        self.budget.left -= 6 * self.size + 2 * OVERHEAD * len(self.divisors)
         return {t: int(onwards[t::t].sum()) for t in self.divisors}
 
     def _target_signature(self, place: int) -> int:
-        return _signature(self.targets // place, self.targets % place, self.expected_weights)
+        return _signature(self.targets // place, self.targets % place, self.expected.weights)
 
     def _fits(self, positions: np.ndarray, runs: Runs) -> bool:
         """Whether these runs cut `got` into the same pieces as `expected` has, in any order."""
@@ -94,11 +105,11 @@ class Search:
         pieces = np.zeros_like(positions)
         if place < self.size:
             pieces = positions - sum(positions // abs(s) % n * abs(s) for n, s in runs)
-        signature = _signature(pieces, positions_after(positions, runs), self.weights)
+        signature = _signature(pieces, positions_after(positions, runs), self.got.weights)
         return signature == self.target_signature(place)
 
     def _readings(self, positions: np.ndarray) -> Iterator[Runs]:
-        sums, total = self._sums(positions, self.weights), int(self.weights.sum())
+        sums, total = self._sums(positions, self.got.weights), int(self.got.weights.sum())
         strides: dict[tuple[int, int], list[int]] = defaultdict(list)
         for p in self.primes:
             for stride in self.divisors:
@@ -110,7 +121,8 @@ class Search:
 
         def extend(runs: Runs, place: int) -> Iterator[Runs]:
             if place == self.size:
-                yield from [runs] * self._fits(positions, runs)
+                if self._fits(positions, runs):
+                    yield runs
                 return
             options = []
             for p in (p for p in self.primes if place * p in sums):
@@ -118,12 +130,12 @@ class Search:
                 free = [s for s in strides[p, fingerprint % 2**64] if _is_free(abs(s), p, runs)]
                 options += [(p, stride, len(free) > 1) for stride in free]
             carries_on = runs[0][0] * runs[0][1] if runs else 1
-            self.work_left -= 8 * OVERHEAD
+            self.budget.left -= 8 * OVERHEAD
             for p, stride, doubtful in sorted(
                 options, key=lambda o: (o[1] != carries_on, -o[0], o[1] < 0)
             ):
                 longer = tuple(merged(*zip((p, stride), *runs)))
-                if longer not in seen and min(self.work_left, self.branches_left) >= 0:
+                if longer not in seen and self._may_go_on():
                     self.branches_left -= 1
                     seen.add(longer)
                     if not doubtful or self._fits(positions, longer):
@@ -147,7 +159,7 @@ def _is_free(stride: int, extent: int, runs: Runs) -> bool:
     return all(abs(s) % (stride * extent) == 0 or stride % (abs(s) * n) == 0 for n, s in runs)
 
 
-def _orders(shape: Ints) -> Iterator[Ints]:
+def first_transposes(shape: Ints) -> Iterator[Ints]:
     """Every first transpose, the likely ones first. Size-1 axes stay where they are."""
     long = tuple(axis for axis, extent in enumerate(shape) if extent != 1)
     likely = list(dict.fromkeys([long, long[::-1]]))

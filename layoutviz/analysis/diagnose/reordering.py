@@ -1,44 +1,23 @@
-"""A repair: transpose, reshape, transpose with flips, reshape. And its shortest spelling."""
+"""A reordering: transpose, reshape, transpose with flips, reshape. And its shortest spelling."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
-from typing import NamedTuple
 
 import numpy as np
 
 from ...core.reading import Ints
 from ...core.strides import inverse, packed, take
+from ...core.strides import runs as merged
+from .steps import Step, effort, flip, reshape, transpose
 
+PROBES = 512
 Runs = tuple[tuple[int, int], ...]  # (extent, stride), slowest first; a flip has a negative stride
 
 
-class Step(NamedTuple):
-    verb: str  # "transpose", "reshape" or "flip"
-    numbers: Ints
-
-    def apply(self, array: np.ndarray) -> np.ndarray:
-        return getattr(np, self.verb)(array, self.numbers)
-
-    def spelt(self, torch: bool) -> str:
-        numbers, axes = self.numbers, range(len(self.numbers))
-        listed = ", ".join(map(str, numbers)) or "()"
-        if self.verb == "flip" and not torch:
-            slices = ["::-1" if axis in numbers else ":" for axis in range(max(numbers) + 1)]
-            return f"[{', '.join(slices)}]"
-        if self.verb != "transpose":
-            return f".{self.verb}({listed})"
-        if numbers == tuple(reversed(axes)) and (len(axes) == 2 or not torch):
-            return ".T"
-        moved = [axis for axis in axes if numbers[axis] != axis]
-        if torch and len(moved) == 2:
-            return f".transpose({moved[0]}, {moved[1]})"
-        return f".{'permute' if torch else 'transpose'}({listed})"
-
-
-class Repair:
+class Reordering:
     """Transpose `got` by `order` and flatten it. Read through `runs`, that is `expected`, flat."""
 
     def __init__(self, order: Ints, runs: Sequence[tuple[int, int]], got: Ints, want: Ints) -> None:
@@ -47,6 +26,11 @@ class Repair:
     def destinations(self, index: Sequence[np.ndarray]) -> np.ndarray:
         """The flat positions in `expected` to which these elements of `got` go."""
         return positions_after(flat_positions(index, self.got, self.order), self.runs)
+
+    @cached_property
+    def effect(self) -> bytes:
+        """Equal for reorderings that move the elements alike, however they are spelt."""
+        return self.destinations(probes(self.got)).tobytes()
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -91,31 +75,32 @@ class Repair:
         slowest_first = [by_stride.pop() if stride else k for k, (_, stride) in enumerate(runs)]
         extents = tuple(extent for extent, _ in runs)
         flips = tuple(k for k, (_, stride) in enumerate(runs) if stride < 0)
-        steps, shape = _transpose(order), take(self.got, order)
-        if middle := _transpose(inverse(slowest_first)) + [Step("flip", flips)] * bool(flips):
-            steps += _reshape(shape, take(extents, slowest_first)) + middle
+        steps, shape = transpose(order), take(self.got, order)
+        if middle := transpose(inverse(slowest_first)) + flip(flips):
+            steps += reshape(shape, take(extents, slowest_first)) + middle
             shape = extents
-        return steps + _reshape(shape, self.want)
+        return steps + reshape(shape, self.want)
 
 
-def effort(steps: Sequence[Step]) -> tuple[int, int, int]:
-    """Shorter is better, and a flip is a last resort."""
-    flips = sum(step.verb == "flip" for step in steps)
-    return len(steps) + flips, flips, sum(len(step.numbers) for step in steps)
+@lru_cache(maxsize=4)
+def probes(shape: Ints) -> tuple[np.ndarray, ...]:
+    """Some indices, in no pattern."""
+    size = prod(shape)
+    spots = np.random.default_rng(0).choice(size, min(size, PROBES), replace=False)
+    return np.unravel_index(spots, shape)
 
 
-def _transpose(axes: Ints) -> list[Step]:
-    return [Step("transpose", axes)] * (list(axes) != sorted(axes))
-
-
-def _reshape(shape: Ints, target: Ints) -> list[Step]:
-    return [Step("reshape", target)] * (shape != target)
+def reading(order: Ints, memory: Ints, got: Ints, want: Ints, flips: Ints = ()) -> Reordering:
+    """Transposed by `order`, got holds the axes of expected as `memory` lists them."""
+    strides = packed(want, reversed(memory))
+    signed = [-stride if axis in flips else stride for axis, stride in enumerate(strides)]
+    return Reordering(order, merged(want, signed), got, want)
 
 
 def flat_positions(index: Sequence[np.ndarray], shape: Ints, order: Sequence[int]) -> np.ndarray:
     """Where these elements are after ``array.transpose(order).ravel()``."""
     strides = packed(shape, reversed(order))
-    return np.asarray(sum(i * stride for i, stride in zip(index, strides)))
+    return np.asarray(sum(i.astype(np.int64) * stride for i, stride in zip(index, strides)))
 
 
 def positions_after(positions: np.ndarray, runs: Sequence[tuple[int, int]]) -> np.ndarray:

@@ -6,33 +6,13 @@ import torch
 
 import layoutviz as lv
 
+from .accidents import assert_undone, random_shape, scrambled
+
 
 def repaired(expected, got, **options):
     result = lv.diagnose(expected, got, **options)
     assert result.found, result
     return result, eval(result.code, {"got": got})
-
-
-def assert_undone(expected, got):
-    result, array = repaired(expected, got)
-    assert array.shape == expected.shape
-    np.testing.assert_array_equal(array, expected)
-    return result
-
-
-def random_shape(rng, size):
-    shape = []
-    for _ in range(rng.integers(0, 4)):
-        shape.append(int(rng.choice([n for n in range(1, size + 1) if size % n == 0])))
-        size //= shape[-1]
-    return tuple(map(int, rng.permutation([*shape, size])))
-
-
-def scrambled(rng, expected):
-    x = expected.reshape(random_shape(rng, expected.size))
-    x = np.flip(x, tuple(np.flatnonzero(rng.random(x.ndim) < 0.25)))
-    x = x.transpose(rng.permutation(x.ndim)).reshape(random_shape(rng, x.size))
-    return x.transpose(rng.permutation(x.ndim))
 
 
 DATA = {
@@ -158,9 +138,8 @@ def test_a_symmetric_matrix_is_ambiguous():
 
 def test_it_says_why_there_is_no_repair():
     x = np.arange(600).reshape(20, 30)
-    swapped = x.copy()
-    swapped[7, [3, 4]] = swapped[7, [4, 3]]
-    for got, why in [(swapped, "appear to be the same"), (x[1:], "sizes differ")]:
+    shuffled = np.random.default_rng(0).permutation(600).reshape(20, 30)
+    for got, why in [(shuffled, "appear to be the same"), (x[1:], "sizes differ")]:
         result = lv.diagnose(x, got)
         assert (result.found, result.code) == (False, None)
         assert why in str(result)

@@ -1,0 +1,79 @@
+"""What the user gave, and the pair of arrays that is left once some steps are known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import dimension_names, dtype_of, library_of, to_numpy, unlabelled
+from .digits import Budget
+from .landmarks import Landmarks
+from .steps import Step, run
+from .values import Tolerance
+
+Names = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    expected: np.ndarray
+    got: np.ndarray
+    source: Any  # got, as it came
+    dtypes: list[str]  # of expected and got, as their own libraries name them
+    names: tuple[Names, Names]
+    asked: Tolerance | None
+    budget: Budget = field(default_factory=Budget)
+
+    @classmethod
+    def of(cls, expected: Any, got: Any, rtol: float | None, atol: float | None) -> Given:
+        asked = None if rtol is None and atol is None else Tolerance(rtol or 0.0, atol or 0.0)
+        e, g = unlabelled(expected), unlabelled(got)
+        dtypes = [dtype_of(x) if library_of(x) == "torch" else x.dtype.name for x in (e, g)]
+        names = dimension_names(expected), dimension_names(got)
+        return cls(_values(e), _values(g), got, dtypes, names, asked)
+
+
+def _values(x: Any) -> np.ndarray:
+    """With NaN for anything masked."""
+    if np.ma.is_masked(x) and x.dtype.kind in "biufc":
+        x = x.astype(x.dtype if x.dtype.kind in "fc" else float).filled(np.nan)
+    return to_numpy(x)
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """A whole repair is `before`, a reordering that turns `got` into `expected`, and `after`."""
+
+    given: Given
+    goal: np.ndarray  # what `after` must make of `expected`
+    expected: np.ndarray
+    got: np.ndarray
+    before: tuple[Step, ...] = ()
+    after: tuple[Step, ...] = ()
+    rounded_to: str = ""
+    tolerance: Tolerance = Tolerance()
+    label: Callable[[np.ndarray], np.ndarray] = np.asarray  # equal for values that match
+
+    def first(self, steps: Sequence[Step]) -> Pair:
+        """Take these steps before the reordering."""
+        return replace(self, got=run(steps, self.got), before=(*self.before, *steps))
+
+    def last(self, steps: Sequence[Step], start: np.ndarray) -> Pair:
+        """Take these steps after the reordering. They turn `start` into `expected`."""
+        return replace(self, expected=start, after=(*steps, *self.after))
+
+    @cached_property
+    def landmarks(self) -> Landmarks:
+        self.given.budget.left -= 3 * (self.expected.size + self.got.size)
+        return Landmarks(self.label(self.expected), self.label(self.got))
+
+    def axis_name(self, side: str, axis: int) -> str:
+        """An axis of "expected" or of "got", in the user's terms."""
+        if side == "got" and any(step.verb == "reshape" for step in self.before):
+            return f"axis {axis} of the reshaped got"
+        names = self.given.names[side == "got"]
+        return f"dimension {names[axis]!r}" if names else f"axis {axis} of {side}"

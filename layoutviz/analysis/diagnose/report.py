@@ -1,0 +1,195 @@
+"""The answer: the verdict, the code, the evidence and the picture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...core.arrays import library_of, unlabelled
+from ...core.layout import Layout
+from ...draw import Buffer, Code, Picture, Reading, Report
+from . import causes
+from .pair import Given
+from .steps import Step, listed, reshape, run
+from .values import EPS, Tolerance
+from .verify import Repair
+
+MAX_CELLS = 400  # Larger arrays are drawn as images.
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Diagnosis(Report):
+    """What `diagnose` found."""
+
+    _text: list[str | Code]
+    code: str | None = None  #: An expression in ``got`` that gives ``expected``, or None.
+    closest: str | None = None  #: Failing that, one that gives nearly all of it, or None.
+    ambiguous: bool = False  #: Whether repairs that move the elements differently also fit.
+    _drawn: Picture | None = None
+
+    @property
+    def found(self) -> bool:
+        """Whether there is a repair, checked on every value."""
+        return self.code is not None
+
+    def _parts(self) -> list[str | Code]:
+        return self._text
+
+    def _picture(self) -> Picture | None:
+        return self._drawn
+
+
+def of_sizes(given: Given) -> Diagnosis:
+    e, g = given.expected, given.got
+    if not e.size and not g.size:
+        code = _code(given, reshape(g.shape, e.shape))
+        return Diagnosis(["Both arrays are empty.", Code(code)], code)
+    return Diagnosis([
+        f"No repair found: the sizes differ. Expected, of shape {e.shape}, holds {e.size:,} "
+        f"values, and got, of shape {g.shape}, holds {g.size:,}.",
+        "Look for a slice, a broadcast or a wrong dtype. "
+        "To see whether got is a crop of expected, swap the arguments.",
+    ])  # fmt: skip
+
+
+def of_search(given: Given, repairs: list[Repair], has_same_values: bool) -> Diagnosis:
+    if not repairs:
+        return Diagnosis(_nothing(given, has_same_values), _drawn=_picture(given, None))
+    best, size = repairs[0], given.expected.size
+    code, drawn = _code(given, _steps(best)), _picture(given, best)
+    if not best.is_exact:
+        verdict = f"No exact repair found. The closest fits all but {len(best.wrong):,} of "
+        verdict += f"{size:,} values{_tolerance(best)}."
+        text = [verdict, Code(code), *_causes(best), _where(best), _tried(given)]
+        return Diagnosis(text, closest=code, _drawn=drawn)
+    text = [
+        *(_causes(best) or ["The arrays already match."]),
+        Code(code),
+        f"This gives the expected array. It was checked on all {size:,} values{_tolerance(best)}.",
+    ]
+    rival = next((r for r in repairs[1:] if r.is_exact and _move_differently(best, r)), None)
+    if rival:
+        text[0] = f"Ambiguous: several repairs fit, since values repeat. The simplest: {text[0]}"
+        text.append(
+            f"`{_code(given, _steps(rival))}` fits too. To tell them apart, send distinct values, "
+            "such as 0, 1, 2, …, the same way."
+        )
+    return Diagnosis(text, code, ambiguous=bool(rival), _drawn=drawn)
+
+
+def _steps(repair: Repair) -> list[Step]:
+    """The search saw rank 0 as rank 1."""
+    e, g = repair.pair.given.expected, repair.pair.given.got
+    if g.size == 1:
+        return [*repair.pair.before, *reshape(g.shape, e.shape)]
+    return repair.steps if e.ndim else repair.steps + reshape((1,), ())
+
+
+def _code(given: Given, steps: Sequence[Step]) -> str:
+    source, verbs = given.source, [step.verb for step in steps]
+    if verbs == ["transpose"] and hasattr(type(source), "isel"):  # xarray transposes by name.
+        return f"got.transpose({listed(repr(source.dims[axis]) for axis in steps[0].numbers)})"
+    keeps_labels = unlabelled(source) is source or verbs in ([], ["transpose"])
+    code = "got" if keeps_labels else "got.to_numpy()"
+    for step in steps:
+        code = (library_of(source) == "torch" and step.torch or step.numpy).format(code)
+    return code[1:-1] if verbs[-1:] == ["scale"] else code
+
+
+def _causes(repair: Repair) -> list[str]:
+    before, after = (
+        [s.cause for s in steps if s.cause] for steps in (repair.pair.before, repair.pair.after)
+    )
+    found = before + causes.of_reordering(repair.pair, repair.reordering) + after
+    if len(found) < 2:
+        return found
+    return [f"{len(found)} things differ.", *(f"{n}. {text}" for n, text in enumerate(found, 1))]
+
+
+def _tolerance(repair: Repair) -> str:
+    name, (rtol, atol) = repair.pair.rounded_to, repair.pair.tolerance
+    text = f", rounded to {name} (a relative tolerance of {EPS[name] / 2:.1e})" if name else ""
+    if rtol or atol:
+        text = f", rounded to {name} and" if name else ","
+        text += f" to within a tolerance of rtol={rtol:.1e} and atol={atol:.1e}"
+    return text
+
+
+def _origins(repair: Repair) -> np.ndarray:
+    """For each element of expected, the flat position in got that it comes from."""
+    got, steps = repair.pair.given.got, _steps(repair)
+    positions = np.arange(got.size).reshape(got.shape)
+    if steps and steps[0].verb == "unmark":  # Each value starts in the middle of one of got's.
+        positions = positions.reshape(got.size - repair.pair.goal.size, -1)[:, :-1]
+    return run((s for s in steps if s.verb not in ("unmark", "bytes", "scale", "round")), positions)
+
+
+def _move_differently(a: Repair, b: Repair) -> bool:
+    return a.pair is b.pair or not np.array_equal(_origins(a), _origins(b))
+
+
+def _where(repair: Repair) -> str:
+    given = repair.pair.given
+    index = np.unravel_index(repair.wrong, given.expected.shape)
+    first = tuple(int(i[0]) for i in index)
+    text = f"At index {first} it gives {run(_steps(repair), given.got)[first]!s}, "
+    text += f"where expected has {given.expected[first]!s}."
+    if len(repair.wrong) > 1:
+        box = (f"{i.min()}:{i.max() + 1}" if np.ptp(i) else str(i[0]) for i in index)
+        names = [f"{name}=" for name in given.names[0]] or [""] * len(index)
+        text += f" All that differ lie within [{listed(map(str.__add__, names, box))}]."
+    return text
+
+
+def _nothing(given: Given, has_same_values: bool) -> list[str | Code]:
+    e, g = given.expected, given.got
+    if not given.budget.was_enough or given.budget.left <= 0:
+        verdict = "No repair found before the search reached its limit."
+        advice = (
+            "Values that repeat can cause that: send 0, 1, 2, … the same way. So can many axes."
+        )
+    elif g.size > e.size:
+        verdict = f"No repair found. The sizes differ: got has {g.size - e.size:,} values too many."
+        advice = "Look for uneven padding, a wrong dtype, or a change in the values as well."
+    elif has_same_values:
+        verdict = "No repair found. The values appear to be the same, in another order."
+        advice = "Look for a sort, a shuffle, a gather, or several mistakes in a row."
+    else:
+        verdict = "No repair found, and the values themselves differ. The layout may be wrong too."
+        advice = "Check the dtype, the units and the calculation. For noise, pass rtol or atol."
+    text: list[str | Code] = [verdict, advice, _tried(given)]
+    if e.shape == g.shape and e.ndim and {e.dtype.kind, g.dtype.kind} <= set("biufc"):
+        wrong = (given.asked or Tolerance()).differ(g, e)
+        first = tuple(map(int, np.unravel_index(wrong[0], e.shape)))
+        text.append(f"As they stand, {len(wrong):,} of {e.size:,} differ, first at index {first}.")
+    return text
+
+
+def _tried(given: Given) -> str:
+    kinds = "crops, " if given.got.size > given.expected.size else ""
+    kinds += "transposes, reshapes, flips, rolls, and blocks or channels in another order"
+    if given.expected.dtype.kind in "biufc":
+        kinds += ", also with swapped bytes, a scale or rounding"
+    return f"The search tried {kinds}."
+
+
+def _picture(given: Given, repair: Repair | None) -> Picture:
+    """Images show the repair's result. In small grids, an element has one colour throughout."""
+    (want, have), e, g = given.names, given.expected, given.got
+    readings = [_reading("expected", e, want), _reading("got", g, have)]
+    if repair and g.size > MAX_CELLS:
+        title = "repaired" if repair.is_exact else "closest"
+        readings.append(_reading(title, run(_steps(repair), g), want))
+    elif repair:
+        places = np.arange(e.size).reshape(e.shape)
+        goes_to = np.full(g.shape, None)
+        goes_to.flat[_origins(repair).ravel()] = places.ravel().tolist()
+        goes_to.flat[_origins(repair).ravel()[repair.wrong]] = None
+        readings = [replace(r, origin=o.item) for r, o in zip(readings, (places, goes_to))]
+    return Picture([Buffer([reading], has_strip=False) for reading in readings])
+
+
+def _reading(title: str, a: np.ndarray, names: Sequence[str]) -> Reading:
+    return Reading(Layout.row_major(a.shape), title, [f"shape {a.shape}"], title, names, array=a)

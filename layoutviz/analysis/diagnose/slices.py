@@ -1,0 +1,170 @@
+"""Kinds of repair that put the slices along an axis in order: rolls, blocks, channels and flips.
+
+Give every value a random weight, and add up each slice along an axis. That *profile* does not
+change when the other axes are scrambled. So find it in the other array, as one digit of the flat
+position, and see how its entries have moved.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+from math import gcd, prod
+
+import numpy as np
+
+from ...core.reading import Ints
+from ...core.strides import inverse
+from .causes import flipped
+from .digits import OVERHEAD, Search, divisors, first_transposes
+from .landmarks import Marks
+from .pair import Pair
+from .reordering import flat_positions
+from .steps import Step, flip, listed, reshape, run, subscript
+
+MAX_BLOCKS, MAX_ORDERS, MAX_FLIPS = 64, 24, 63
+WORK_FOR_AN_AXIS, WORK_FOR_FLIPS = 4 * 10**7, 10**8
+OTHER = {"expected": "got", "got": "expected"}
+
+
+def pairs(pair: Pair) -> Iterator[Pair]:
+    """A mistake made before the scramble is on the axes of expected, and one after it on got's."""
+    if pair.given.budget.left > 0 and pair.landmarks.marks["got"].weights.size:
+        for kind in (_moved_slices, _flips, _flat_roll):
+            for side in OTHER:
+                yield from islice(kind(pair, side), 3)
+
+
+def _moved_slices(pair: Pair, side: str) -> Iterator[Pair]:
+    result = pair
+    for axis, extent in enumerate(getattr(pair, side).shape):
+        if extent > 2:
+            result = _mend_axis(pair, result, side, axis)
+    if result is not pair:
+        yield result
+
+
+def _mend_axis(pair: Pair, result: Pair, side: str, axis: int) -> Pair:
+    """Add to `result` the step, if any, that brings this axis into line with the other array."""
+    shape, name = getattr(pair, side).shape, pair.axis_name(side, axis)
+    for theirs in _matching_profiles(pair, side, axis):
+        weights = pair.landmarks.weights[side]
+        ours = weights.sum(axis=tuple(other for other in range(len(shape)) if other != axis))
+        ways = [theirs, theirs[::-1]]  # The search for a reordering finds a flip by itself.
+        if any(np.array_equal(ours, way) for way in ways):
+            break
+        orders = [order for way in ways if (order := _block_order(ours, way, prod(shape)))]
+        shifts = [shift for way in ways if (shift := _shift(ours, way))]
+        if shifts and shape[axis] > 4:
+            there, back = (_roll(shape[axis], k, axis, name) for k in (shifts[0], -shifts[0]))
+        elif orders:
+            order = min(orders, key=len)
+            there, back = (_blocks(shape, o, axis, name) for o in (order, inverse(order)))
+        else:
+            continue
+        return _with(result, side, there, back)
+    return result
+
+
+def _with(pair: Pair, side: str, there: list[Step], back: list[Step]) -> Pair:
+    """`there` takes this side towards the other, and `back` undoes it."""
+    return pair.first(there) if side == "got" else pair.last(back, run(there, pair.expected))
+
+
+def _matching_profiles(pair: Pair, side: str, axis: int) -> Iterator[np.ndarray]:
+    """The profiles of the other array's digits that cut the landmarks as this axis does."""
+    ours, theirs = pair.landmarks.marks[side], pair.landmarks.marks[OTHER[side]]
+    extent, size = ours.shape[axis], pair.got.size
+    wanted, work = _totals(ours, ours.at[axis]), 0
+    for order in islice(first_transposes(theirs.shape), MAX_ORDERS):
+        positions = flat_positions(theirs.at, theirs.shape, order)
+        own = [prod(theirs.shape[a] for a in order[k + 1 :]) for k in range(len(order))]
+        for stride in sorted(divisors(size // extent), key=lambda stride: stride not in own):
+            work += 4 * len(positions) + OVERHEAD
+            if work > WORK_FOR_AN_AXIS:
+                return
+            if np.array_equal(_totals(theirs, positions // stride % extent), wanted):
+                work += size
+                weights = pair.landmarks.weights[OTHER[side]].transpose(order)
+                yield weights.reshape(-1, extent, stride).sum(axis=0).sum(axis=1)
+
+
+def _totals(marks: Marks, slices: np.ndarray) -> np.ndarray:
+    """The weight of the landmarks in each slice that has any, in no particular order."""
+    totals = np.zeros(slices.max() + 1, np.int64)
+    np.add.at(totals, slices, marks.weights)
+    return np.sort(totals[totals != 0])
+
+
+def _shift(ours: np.ndarray, theirs: np.ndarray) -> int:
+    """The shortest roll that turns one profile into the other, or 0."""
+    n, edge = len(ours), int(np.argmax(ours != np.roll(ours, 1)))
+    is_edge = (theirs == ours[edge]) & (np.roll(theirs, 1) == ours[edge - 1])
+    shifts = (np.flatnonzero(is_edge) - edge + n // 2) % n - n // 2
+    likeliest = shifts[np.argsort(np.abs(shifts))[:64]].tolist()
+    return next((k for k in likeliest if np.array_equal(np.roll(ours, k), theirs)), 0)
+
+
+def _block_order(ours: np.ndarray, theirs: np.ndarray, size: int) -> Ints:
+    """The order of the fewest equal blocks that turns one profile into the other, or ()."""
+    for count in (n for n in divisors(len(ours)) if 1 < n <= min(MAX_BLOCKS, size // 2)):
+        have, want = ([block.tobytes() for block in np.split(p, count)] for p in (ours, theirs))
+        if sorted(have) == sorted(want):
+            sources = sorted(range(count), key=have.__getitem__)
+            return tuple(sources[k] for k in inverse(sorted(range(count), key=want.__getitem__)))
+    return ()
+
+
+def _roll(n: int, shift: int, axis: int | None, name: str) -> list[Step]:
+    shift = abs(shift) if 2 * abs(shift) == n else shift
+    where = "" if axis is None else f", axis={axis}"
+    cause = f"The values are rolled along {name}: np.roll by {shift} puts them back."
+    if 2 * shift == n:
+        cause += " The halves are swapped, as by fftshift, or longitudes from 0 and from −180."
+    elif (count := n // gcd(n, shift)) <= 4:
+        order = np.roll(range(count), shift * count // n).tolist()
+        cause += f" That is {count} blocks, taken in the order {order}."
+    indices = f"range({-shift}, {n - shift})" if shift > 0 else f"range({-shift - n}, {-shift})"
+    numpy = f"{{}}.take({indices}{where})"
+    torch = f"{{}}.roll({shift}{where.replace('axis', 'dims')})"
+    return [Step("roll", lambda a: np.roll(a, shift, axis), numpy, torch, cause, 1.5)]
+
+
+def _blocks(shape: Ints, order: Ints, axis: int, name: str) -> list[Step]:
+    count, each = len(order), shape[axis] // len(order)
+    code, what = "{}" + subscript({axis: f"[{listed(order)}]"}), "channels or slices"
+    if each > 1:
+        split = (*shape[:axis], count, each, *shape[axis + 1 :])
+        code = code.format(f"{{}}.reshape({listed(split)})") + f".reshape({listed(shape)})"
+        what = f"blocks of {each}"
+    cause = f"The {count} {what} along {name} are in another order: take them as {list(order)}."
+    if order == (2, 1, 0, 3) and each == 1:
+        cause += " That is BGRA against RGBA."
+    index = np.arange(shape[axis]).reshape(count, each)[list(order)].ravel()
+    effort = 2 if count <= 4 else 4.5  # A long list explains less than a transpose does.
+    return [Step("blocks", lambda a: a.take(index, axis), code, "", cause, effort, order)]
+
+
+def _flips(pair: Pair, side: str) -> Iterator[Pair]:
+    """A flip that a reshape cuts across is no flip of a digit, so each is tried in turn."""
+    marks, shape = pair.landmarks.marks, getattr(pair, side).shape
+    long = [axis for axis, extent in enumerate(shape) if extent > 1]
+    subsets = (axes for n in range(1, len(long)) for axes in combinations(long, n))
+    choices = list(islice(subsets, MAX_FLIPS))
+    for axes in choices:
+        tried = marks | {side: marks[side].flipped(axes)}
+        work = WORK_FOR_FLIPS // len(choices)
+        if Search(tried["expected"], tried["got"], pair.given.budget, work).found:
+            steps = flip(axes, " ".join(flipped(pair, side, axis) for axis in axes))
+            yield _with(pair, side, steps, steps)
+
+
+def _flat_roll(pair: Pair, side: str) -> Iterator[Pair]:
+    """All values have moved along, as by np.roll without an axis."""
+    shape, size = getattr(pair, side).shape, pair.got.size
+    ours, theirs = pair.landmarks.weights[side], pair.landmarks.weights[OTHER[side]]
+    for order in islice(first_transposes(theirs.shape), 2 if len(shape) > 1 else 0):
+        if shift := _shift(ours.ravel(), theirs.transpose(order).ravel()):
+            flat, name = reshape(shape, (size,)), f"{side}, flattened"
+            there, back = (
+                flat + _roll(size, k, None, name) + reshape((size,), shape) for k in (shift, -shift)
+            )
+            yield _with(pair, side, there, back)
