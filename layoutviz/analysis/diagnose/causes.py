@@ -30,8 +30,8 @@ def cropped(pair: Pair, side: str, shape: Ints, cut: dict[int, slice]) -> str:
     low, high, n = kept.start, shape[axis] - kept.stop, kept.stop - kept.start
     if side == "got" and axis == len(shape) - 1:
         if low == high <= 2:
-            halo = ", or a halo" if axis else ""
-            return f"Crop {low} from each end{' of each row' if axis else ''}: Fortran's record markers{halo}."
+            markers = "Fortran's record markers, or a halo" if axis else "Fortran's record markers"
+            return f"Crop {low} from each end of {'each row' if axis else 'got'}: {markers}."
         if not axis:
             return f"Crop a header of {low} and padding of {high} from the ends."
         if shape[2:] == (4,) and (low, n) == (0, 3):

@@ -47,7 +47,8 @@ class Search:
     """`found` holds reorderings that put every landmark right. `is_complete` says that none was
     missed for lack of time."""
 
-    def __init__(self, expected: Marks, got: Marks, budget: Budget, work: int) -> None:
+    def __init__(self, marks: dict[str, Marks], budget: Budget, work: int) -> None:
+        expected, got = marks["expected"], marks["got"]
         self.expected, self.got, self.size = expected, got, prod(got.shape)
         self.divisors = divisors(self.size)
         self.primes = [n for n in self.divisors if len(divisors(n)) == 2]

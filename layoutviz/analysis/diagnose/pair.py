@@ -36,6 +36,10 @@ class Given:
         names = dimension_names(expected), dimension_names(got)
         return cls(_values(e), _values(g), got, dtypes, names, asked)
 
+    @property
+    def is_numeric(self) -> bool:
+        return {self.expected.dtype.kind, self.got.dtype.kind} <= set("biufc")
+
 
 def _values(x: Any) -> np.ndarray:
     """With NaN for anything masked."""

@@ -13,7 +13,7 @@ from ...draw import Buffer, Code, Picture, Reading, Report
 from . import causes
 from .pair import Given
 from .steps import Step, listed, reshape, run
-from .values import EPS, Tolerance
+from .values import EPS, Tolerance, extremes
 from .verify import Repair
 
 MAX_CELLS = 400  # Larger arrays are drawn as images.
@@ -62,9 +62,9 @@ def of_search(given: Given, repairs: list[Repair], has_same_values: bool) -> Dia
     if not best.is_exact:
         verdict = f"No exact repair found. The closest fits all but {len(best.wrong):,} of "
         verdict += f"{size:,} values{_tolerance(best)}."
-        text = [verdict, Code(code), *_causes(best), _where(best), _tried(given)]
-        return Diagnosis(text, closest=code, _drawn=drawn)
-    text = [
+        evidence = [*_causes(best), _where(best), *_offset(given), _tried(given)]
+        return Diagnosis([verdict, Code(code), *evidence], closest=code, _drawn=drawn)
+    text: list[str | Code] = [
         *(_causes(best) or ["The arrays already match."]),
         Code(code),
         f"This gives the expected array. It was checked on all {size:,} values{_tolerance(best)}.",
@@ -159,18 +159,27 @@ def _nothing(given: Given, has_same_values: bool) -> list[str | Code]:
     else:
         verdict = "No repair found, and the values themselves differ. The layout may be wrong too."
         advice = "Check the dtype, the units and the calculation. For noise, pass rtol or atol."
-    text: list[str | Code] = [verdict, advice, _tried(given)]
-    if e.shape == g.shape and e.ndim and {e.dtype.kind, g.dtype.kind} <= set("biufc"):
+    text: list[str | Code] = [verdict, advice, *_offset(given), _tried(given)]
+    if e.shape == g.shape and e.ndim and given.is_numeric:
         wrong = (given.asked or Tolerance()).differ(g, e)
         first = tuple(map(int, np.unravel_index(wrong[0], e.shape)))
         text.append(f"As they stand, {len(wrong):,} of {e.size:,} differ, first at index {first}.")
     return text
 
 
+def _offset(given: Given) -> list[str]:
+    if not given.is_numeric:
+        return []
+    (low, high), (least, most) = extremes(given.expected), extremes(given.got)
+    if low == high or low == least or abs(most - high - (least - low)) > 1e-4 * abs(least - low):
+        return []
+    return [f"Both the least and the greatest value are off by {least - low:+.6g}: an offset?"]
+
+
 def _tried(given: Given) -> str:
     kinds = "crops, " if given.got.size > given.expected.size else ""
     kinds += "transposes, reshapes, flips, rolls, and blocks or channels in another order"
-    if given.expected.dtype.kind in "biufc":
+    if given.is_numeric:
         kinds += ", also with swapped bytes, a scale or rounding"
     return f"The search tried {kinds}."
 

@@ -16,7 +16,7 @@ from .values import EPS, Tolerance
 def pairs(given: Given) -> Iterator[Pair]:
     """The values as they are, and then as each kind would change them."""
     e, g = np.atleast_1d(given.expected, given.got)
-    if not {e.dtype.kind, g.dtype.kind} <= set("biufc"):
+    if not given.is_numeric:
         e, g = values.ranks(e, g)
         yield Pair(given, e, e, g)
         return
@@ -85,7 +85,7 @@ def _unmark(dtype: np.dtype, records: int) -> Step:
 
 def _scales(given: Given, precision: str) -> Iterator[list[Step]]:
     """The values of greatest magnitude give the factor away, unless a crop hides them."""
-    (low, high), (least, most) = _range(given.expected), _range(given.got)
+    (low, high), (least, most) = values.extremes(given.expected), values.extremes(given.got)
     if low == high or least == most:
         return
     ratio = max(high, low, key=abs) / max(most, least, key=abs)
@@ -96,11 +96,6 @@ def _scales(given: Given, precision: str) -> Iterator[list[Step]]:
     for sign, factor in dict.fromkeys(_simplest(r, slack) for r in ratios if 0 < abs(r) < np.inf):
         if factor != 1:
             yield _scale(given, sign, factor, slack)
-
-
-def _range(a: np.ndarray) -> tuple[float, float]:
-    finite = a.real if np.isfinite(a).all() else a.real[np.isfinite(a)]
-    return (float(finite.min()), float(finite.max())) if finite.size else (0, 0)
 
 
 def _simplest(ratio: float, slack: float) -> tuple[str, float]:

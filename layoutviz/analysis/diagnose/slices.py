@@ -152,7 +152,7 @@ def _flips(pair: Pair, side: str) -> Iterator[Pair]:
     for axes in choices:
         tried = marks | {side: marks[side].flipped(axes)}
         work = WORK_FOR_FLIPS // len(choices)
-        if Search(tried["expected"], tried["got"], pair.given.budget, work).found:
+        if Search(tried, pair.given.budget, work).found:
             steps = flip(axes, " ".join(flipped(pair, side, axis) for axis in axes))
             yield _with(pair, side, steps, steps)
 

@@ -40,6 +40,11 @@ def everywhere(test: Callable[[np.ndarray], np.ndarray], a: np.ndarray) -> bool:
     return all((test(x) | (x != x)).all() for x in (sample(a), a))
 
 
+def extremes(a: np.ndarray) -> tuple[float, float]:
+    finite = a.real if np.isfinite(a).all() else a.real[np.isfinite(a)]
+    return (float(finite.min()), float(finite.max())) if finite.size else (0, 0)
+
+
 def is_whole(a: np.ndarray) -> bool:
     """Whole numbers that differ are different numbers, however close."""
     if a.dtype.kind in "biu":

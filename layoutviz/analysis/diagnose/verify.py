@@ -55,7 +55,7 @@ def repairs_of(pair: Pair) -> list[Repair]:
     while has_learnt:
         has_learnt, found = False, []
         if landmarks.are_balanced or landmarks.marks["got"].weights.size:
-            search = Search(*landmarks.marks.values(), budget, WORK_TO_FIND)
+            search = Search(landmarks.marks, budget, WORK_TO_FIND)
             found = search.found
             budget.was_enough &= search.is_complete or bool(found)
         for reordering in sorted(guesses + found, key=lambda r: effort(r.steps)):
