@@ -66,6 +66,14 @@ def unlabelled(x: Any) -> Any:
     return x.to_numpy() if hasattr(x, "to_numpy") and not isinstance(x, type) else x
 
 
+def is_one_array(x: Any) -> bool:
+    """False for a pandas object that `unlabelled` must build anew, as from mixed columns."""
+    first, second = unlabelled(x), unlabelled(x)
+    if not is_array(first):
+        return False
+    return first is second or not first.size or memory_of(first).meets(memory_of(second))
+
+
 def has_data(x: Any) -> bool:
     """False for a meta tensor, and for the fake ones that torch.compile traces with."""
     return not is_tensor(x) or x.untyped_storage().device.type != "meta"
