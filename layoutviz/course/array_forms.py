@@ -25,6 +25,10 @@ def read_array(answer: Any) -> np.ndarray:
     if isinstance(answer, list | tuple):
         with suppress(ValueError, TypeError, RuntimeError):  # Ragged lists are refused below.
             answer = np.array(answer)
+    if np.isscalar(answer) or callable(answer):
+        raise LayoutError(
+            f"That is {'a function' if callable(answer) else 'one value'}, not an array."
+        )
     require_array(answer, "This exercise")
     array = to_numpy(answer)
     require_small(size_of(array))
@@ -96,7 +100,7 @@ def grids(arrays: Mapping[str, np.ndarray]) -> Picture:
 
 def array(name: str) -> Form:
     """An array of a few values, made from the data `name`."""
-    example = f"an array or a tensor, as in `{name}.reshape(2, -1).T`"
+    example = f"an array or a tensor, as in `{name}.reshape(1, -1).T`"
     return Form(
         example,
         read_array,

@@ -129,7 +129,9 @@ class Exercise(page.Displayed):
             return Feedback(True, ["Correct.", self._why, self._solved()], picture)
         known = (text for wrong, text in self._mistakes if self._key(wrong) == key)
         text = next(known, "") or self._form.remark(answer, right) or self._hint
-        return Feedback(False, ["Not yet.", text], self._draw(answer, right), self)
+        return Feedback(
+            False, ["Not yet.", text, *self._reminder()], self._draw(answer, right), self
+        )
 
     def _draw(self, answer: Any, right: Any) -> Picture | None:
         with suppress(LayoutError):  # Axes that count from 1, for one, make no picture.
@@ -148,8 +150,13 @@ class Exercise(page.Displayed):
         return Feedback(False, ["Not answered yet.", *question, prompt], self._pictured(), self)
 
     def _refusal(self, cause: str) -> Feedback:
-        text = ["That answer does not fit.", cause, f"This question takes {self._example}."]
+        form = f"This question takes {self._example}."
+        text = ["That answer does not fit.", cause, form, *self._reminder()]
         return Feedback(False, text, self._pictured(), self, _is_refusal=True)
+
+    def _reminder(self) -> list[str]:
+        """No lesson states a variant's question, and feedback takes the place of what did."""
+        return [] if self._variant is None else [f"The question: {self._question}"]
 
     def _pictured(self) -> Picture | None:
         return self._scene() if self._scene else None

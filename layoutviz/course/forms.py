@@ -62,6 +62,15 @@ def numbers(count: int | None, example: str) -> Form:
     return Form(example, read, from_text=_listed_or_worked_out(read_ints))
 
 
+def declared(name: str) -> Form:
+    """Three extents, alone or as they would be declared."""
+    listed = numbers(3, "the declared extents, as in `(2, 2, 2)`")
+    start = re.compile(rf"(?i)^\s*(real\s*::\s*)?{name}\s*(?=\()")
+    return listed._replace(
+        from_text=lambda text, given: listed.from_text(start.sub("", text), given)
+    )
+
+
 def axes(layout: Layout, right: Ints, first: int = 0) -> Form:
     """A permutation of a layout's axes, counted from `first`."""
     rank = layout.ndim
@@ -161,6 +170,9 @@ LAYOUT = Form(
     _addresses,
     _difference,
     beside,
+    lambda text, given: evaluate(
+        f"Layout({text})" if text.strip().startswith("shape") else text, given
+    ),
 )
 
 

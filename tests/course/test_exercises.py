@@ -41,7 +41,8 @@ def test_each_known_mistake_gets_its_own_message(name, variant):
     assert exercise._mistakes
     for wrong, message in exercise._mistakes:
         feedback = exercise.check(wrong)
-        assert not feedback.correct and str(feedback) == f"Not yet.\n{message}"
+        assert not feedback.correct and str(feedback).splitlines()[:2] == ["Not yet.", message]
+        assert (exercise._question in str(feedback)) == (variant is not None)
     assert feedback._repr_html_().count("<details>") == 2
 
 
@@ -111,6 +112,9 @@ def test_every_exercise_works_from_text_on_numpy_alone():
         ("views-heads", "x.view(2, 4, 3, 2).transpose(1, 2).contiguous()"),
         ("views-heads", "x.unflatten(-1, (3, 2)).permute(0, 2, 1, 3)"),
         ("permute-in-torch", (1, -1, 0)),
+        ("permute-declare", "real :: x(3,4,5)"),
+        ("strides-mirror", "shape=(3,4), strides=(4,-1), offset=3"),
+        ("cost-order", (1, 0, -1)),
         ("names-count", 24 / 2),
         ("loops-merge", "(3×2, 5)"),
         ("loops-loss", "prediction[:, None] - target"),

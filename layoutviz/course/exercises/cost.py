@@ -9,7 +9,7 @@ from ...cost import Cache, simulate
 from ...draw import show
 from ..checker import Exercise, ask
 from ..dice import Dice
-from ..forms import NUMBER, numbers
+from ..forms import NUMBER, axes
 
 LINE = 64
 
@@ -44,10 +44,11 @@ def cost_order(dice: Dice) -> Exercise:
     return ask(
         f"A large array has strides {steps}. Which `loop_order`, from the outermost loop to the "
         "innermost, walks straight through its memory?",
-        numbers(3, "three axes counted from 0, as in `(0, 1, 2)`")._replace(
+        axes(small, order)._replace(
+            remark=lambda *_: "Name each axis once, from the largest stride to the smallest.",
             draw=lambda loops, _: show(
                 small, path=loops, titles="your loops, on a small array like it"
-            )
+            ),
         ),
         order,
         hint="The innermost loop, which comes last, should have the smallest stride.",

@@ -6,7 +6,7 @@ from .. import pictures
 from ..array_forms import image, images
 from ..checker import Exercise, ask
 from ..dice import Dice
-from ..forms import NUMBER, WANTED, numbers
+from ..forms import NUMBER, WANTED, declared
 
 
 def files_size(dice: Dice) -> Exercise:
@@ -37,7 +37,7 @@ def files_ncdump(dice: Dice) -> Exercise:
     return ask(
         f"`ncdump -h` prints `float t(time, lat, lon)`, with time = {time}, lat = {lat} and "
         f"lon = {lon}. Which extents must a Fortran array have, to be read in one call?",
-        numbers(3, "the declared extents, as in `(2, 2, 2)`"),
+        declared("t"),
         (lon, lat, time),
         hint="ncdump lists the axes as C does, with the fastest last.",
         why="`lon` is fastest in the file, and Fortran declares its fastest axis first.",

@@ -104,7 +104,7 @@ def ftorch_test_shape(dice: Dice) -> Exercise:
             ((n, n), "Every square array hides the bug, however large: it really is transposed."),
             (
                 (1, n * n),
-                "With a single row or column, both orders read the values in the same sequence.",
+                "With at most one row or column, both orders read the same sequence of values.",
             ),
         ],
     )

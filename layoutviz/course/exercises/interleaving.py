@@ -48,7 +48,7 @@ def interleave_sound(dice: Dice) -> Exercise:
         f"`samples` holds sound with {channels} channels, interleaved: one sample of each channel, "
         "and then the next of each. The hundreds of a value tell its channel. "
         "Make the array of shape (channel, time).",
-        array("samples")._replace(example="an array, as in `samples.reshape(1, -1)`"),
+        array("samples"),
         tracks,
         spelt=f"samples.reshape({frames}, {channels}).T",
         given={"samples": tracks.T.ravel()},

@@ -79,7 +79,7 @@ def hunt_raw_file(dice: Dice) -> Exercise:
         given={"raw": raw},
         scene=lambda: images({WANTED: heights}),
         hint=f"Compare the size of the file with {m}×{n} values, and read its first four bytes as "
-        f"a length. `lv.recover(raw, shape={shape})` does it all.",
+        f"a length. In a notebook, `lv.recover(raw, shape={shape})` does it all.",
         why=f"It is one record of {'big' if order == '>' else 'little'}-endian float{8 * size}, "
         "between two markers of 4 bytes, with the first index fastest.",
         mistakes=[

@@ -7,21 +7,21 @@ from ...core.strides import inverse, take
 from ...systems.ftorch import from_array
 from ..checker import Exercise, ask
 from ..dice import Dice
-from ..forms import BYTES, LAYOUT, axes, beside, numbers
+from ..forms import BYTES, LAYOUT, axes, beside, declared, numbers
 from .ftorch import array_and_tensor, listed
 
 EXTENTS = {"nlev": 4, "nfeat": 2, "ncol": 3, "ntime": 5}
 INVERSE = "That is the inverse: it says where each axis goes. Say where each comes from."
 
 
-def _declared(dice: Dice, rank: int) -> tuple[tuple[str, ...], Layout]:
+def _fortran_array(dice: Dice, rank: int) -> tuple[tuple[str, ...], Layout]:
     names = dice.order(*list(EXTENTS)[:rank])
     return names, Layout.column_major([EXTENTS[name] for name in names])
 
 
 def permute_in_torch(dice: Dice) -> Exercise:
     order = dice.tangle(1, 2, 0)
-    names, array = _declared(dice, len(order))
+    names, array = _fortran_array(dice, len(order))
     return ask(
         f"Fortran hands over `t({listed(names)})` with the default layout. The model wants "
         f"`({', '.join(take(names, order))})`, so it starts with `t.permute(...)`. "
@@ -47,13 +47,13 @@ def permute_declare(dice: Dice) -> Exercise:
         f"A model wants a contiguous tensor with batch {batch}, time {time} and {features} "
         f"features, in that order. The Fortran code declares `x({listed(shape)})`, and so the "
         "model copies its input on every call. Which extents should it declare instead?",
-        numbers(3, "the declared extents, as in `(2, 2, 2)`")._replace(
-            draw=lambda declared, _: (
+        declared("x")._replace(
+            draw=lambda extents, _: (
                 beside(
-                    Layout.column_major(declared).permute([declared.index(n) for n in shape]),
+                    Layout.column_major(extents).permute([extents.index(n) for n in shape]),
                     Layout.row_major(shape),
                 )
-                if sorted(declared) == sorted(shape)
+                if sorted(extents) == sorted(shape)
                 else None
             )
         ),
@@ -138,7 +138,7 @@ def permute_safe(dice: Dice) -> Exercise:
 
 def permute_dims(dice: Dice) -> Exercise:
     order = dice.tangle(2, 0, 1)
-    names, array = _declared(dice, len(order))
+    names, array = _fortran_array(dice, len(order))
     return ask(
         f"Fortran has `t({listed(names)})`, and the model wants "
         f"`({', '.join(take(names, order))})`. What is `permute_dims`, in FTorch's unreleased "

@@ -52,7 +52,7 @@ def views_merge(dice: Dice) -> Exercise:
     return ask(
         f"`y` has shape {y.shape} and strides {y.strides}. Give a shape of rank 2, with no extent "
         "of 1, for which `y.view(shape)` works.",
-        numbers(2, "a shape with two extents, as in `(2, -1)`")._replace(
+        numbers(2, "a shape with two extents, as in `(8, 8)`")._replace(
             key=lambda shape: resolve(y.shape, shape),
             remark=why_no_view,
             draw=lambda *_: show(y, titles="y"),
