@@ -33,7 +33,7 @@ test-install: $(VENV)/.course $(VENV)/.test  ## the course, installed from a whe
 	$(PY) -m pytest -m install tests/test_install.py
 
 test-ftorch: $(VENV)/.course $(VENV)/.test  ## the advice, on the FTorch in FTORCH_ARCHIVE; needs cmake
-	FTORCH_ARCHIVE="$(FTORCH_ARCHIVE)" $(PY) -m pytest -m ftorch tests/systems
+	FTORCH_ARCHIVE="$(FTORCH_ARCHIVE)" $(PY) -m pytest -m ftorch tests
 
 test-binder: $(VENV)/.binder  ## needs micromamba and gfortran
 	$(PY) -m repo2docker --no-build . > /dev/null
