@@ -1,17 +1,21 @@
 """The committed lessons. nbval compares their outputs; this drives what nbval cannot."""
 
 import re
+import symtable
+from collections import Counter
 
 import ipywidgets
 import nbformat
 import pytest
 
-from layoutviz.course import EXERCISES
+from layoutviz.course import exercises
 from layoutviz.interactive.controls import choices, is_text
 from layoutviz.interactive.explorer import Explorer
 from tests.support import LESSONS
 
 each = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+numbered = pytest.mark.parametrize("path", LESSONS[:-2], ids=lambda path: path.stem)
+COURSE = [*LESSONS[:-2], *reversed(LESSONS[-2:])]  # The puzzles come before the playground.
 
 
 def sources(path, kind):
@@ -41,7 +45,7 @@ def descendants(widget):
 @each
 def test_every_control_of_every_explorer(path, monkeypatch):
     explorers = explorers_of(path, monkeypatch)
-    assert explorers
+    assert explorers or path.stem == "puzzles"
     for explorer, first in explorers:
         assert "lv-picture" in first
         for name, control in explorer.controls.items():
@@ -86,13 +90,40 @@ def test_it_is_saved_ready_to_read(path):
 def test_links_lead_to_lessons_and_headings(path):
     links = re.findall(r"\]\((\w+\.ipynb)(?:#([^)]+))?\)", "\n".join(sources(path, "markdown")))
     for name, anchor in links:
-        headings = re.findall(r"(?m)^#+ (.*)", "\n".join(sources(path.with_name(name), "markdown")))
-        assert anchor in ["", *(heading.replace(" ", "-") for heading in headings)]
-    following = LESSONS[(LESSONS.index(path) + 1) % len(LESSONS)]
+        prose = "\n".join(sources(path.with_name(name), "markdown"))
+        sections = dict(re.findall(r"(?m)^#+ (.*)\n+(.*)", prose))
+        if anchor and anchor != "The-course":
+            assert "Run All Above" in sections[anchor.replace("-", " ")]
+    following = (COURSE + COURSE[:1])[COURSE.index(path) + 1]
     assert following.name in [name for name, _ in links]
 
 
-def test_every_exercise_is_asked_and_each_lesson_asks_three():
-    asked = [set(re.findall(r'exercise\("(.*?)"\)', "".join(sources(p, "code")))) for p in LESSONS]
-    assert set().union(*asked) == set(EXERCISES)
-    assert all(len(names) >= 3 for names in asked[:-1])
+@pytest.mark.parametrize("path", COURSE[:-1], ids=lambda path: path.stem)
+def test_it_asks_its_exercises_in_order(path):
+    asked = re.findall(r'exercise\(\s*"(.*?)"', "".join(sources(path, "code")))
+    expected = [name for name in exercises.LESSONS[path.stem] if name not in exercises.RETIRED]
+    assert list(dict.fromkeys(asked)) == expected and len(expected) >= 3
+
+
+@numbered
+def test_it_opens_on_real_data(path):
+    set_up, *rest = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    assert "get_sample_data" in set_up.source and set_up.metadata.jupyter.source_hidden
+    kinds = [set(output.get("data", ())) for cell in rest[:2] for output in cell.outputs]
+    assert {"image/png", "text/plain"} in kinds  # Only a picture with an image has no SVG.
+
+
+@numbered
+def test_no_name_is_bound_again_further_down(path):
+    bound = Counter()
+    for source in sources(path, "code"):
+        table = symtable.symtable(source, path.name, "exec")
+        bound.update(s.get_name() for s in table.get_symbols() if s.is_assigned())
+    assert [name for name, cells in bound.items() if cells > 1 and name != "error"] == []
+
+
+@numbered
+def test_each_prediction_has_a_folded_answer(path):
+    prose = "\n".join(sources(path, "markdown"))
+    asked = prose.split("**Predict.**")[1:]
+    assert asked and all("<summary>Answer</summary>" in part.split("\n## ")[0] for part in asked)

@@ -20,8 +20,10 @@ jobs:
         run: |
           make .venv/bin/python
           .venv/bin/pip install --constraint constraints.txt torch --index-url https://download.pytorch.org/whl/cpu
+      - name: Fetch FTorch's source
+        run: curl --fail --location --output "$RUNNER_TEMP/ftorch.tar.gz" https://github.com/Cambridge-ICCS/FTorch/archive/refs/tags/v1.1.0.tar.gz
       - name: Run the make targets
-        run: bash .ci/run
+        run: FTORCH_ARCHIVE="$RUNNER_TEMP/ftorch.tar.gz" bash .ci/run
       - uses: actions/upload-pages-artifact@v4
         with:
           path: build/site
