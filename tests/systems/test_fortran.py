@@ -30,6 +30,58 @@ def test_declarations_as_people_write_them(declaration):
     assert lv.fortran.section(declaration, sizes=sizes) == L.column_major((2, 3))
 
 
+def in_columns(code, tail):
+    return f"      {code:66}{tail}"
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "real :: a(4, &\n     12)",
+        "      real :: a(4, &\n     12)",
+        "real :: a(4,1&\n\n  ! a comment\n  &2)",
+        "      REAL A(4,\n     >  12)",
+        "REAL A(4,\n     c  1\nC-----\n     !2)",
+        "\tREAL A(4,\n\t1 12)",
+        "C-----\nCOMMENT: IT'S HERE &\n*\n      REAL A(4,12)",
+        in_columns("REAL A(4,12)", "MAIN0010"),
+        in_columns("PARAMETER (N=", "00000010") + "\n     +12)\n      REAL A(4,N)",
+        in_columns("real :: a(4,", "&\n     &12)"),
+        "      real :: " + "b, " * 25 + "a(4,12)",
+        "      integer, parameter :: cols = 12\n      real :: a(4, &\ncols)",
+        "      integer n\n     real :: a(4,12)",
+        "      integer n\ncomplex a(4,12)",
+        "character(9) :: s = 'a,b!(;', t = \"it's&\n&(\"; real :: a(4,12)",
+        "real a(4,12)\ndata a /48*0./",
+        "real s /1./, a(4,12) /1., 47*0./",
+        "common /one/ s, t /two/ a(4,12)",
+        "real, allocatable :: a(:,:)\nif (.not. allocated(a)) allocate(a(4,12), source=0.)",
+        "real, allocatable :: a(:,:)\nn=4; allocate(a(n,12)); n=9",
+        "n=4\nif (first) then\nallocate(real :: a(n,12))\na = 0\nend if\nprint *, n",
+        "integer, parameter :: intervals = 4, n = intervals\nreal a(n,12)",
+        "integer, parameter :: big = huge(1), r8 = shr_kind_r8\nreal(r8) a(4,12)",
+        "#define NX 4\n#ifdef D\nreal*8 a(NX,12)\n#else\nreal a(NX,12)\n#endif",
+        "module m\nparameter (n=4)\ncontains\nsubroutine f\nparameter (n=9)\nend subroutine\n"
+        "pure real(8) function g()\nreal a(n,12)\ncall h(n)\nend function\nend module",
+        "integer, parameter :: d(2) = (/4, 12/)\nreal a(d(1), d(2))",
+        "type t\nreal, allocatable :: q(:,:)\nend type\ntype(t) s\nallocate(s%q(4,12))",
+        "real a(mod(9,5), abs(-12))",
+        "integer :: n = 9\nn = 3; call setup(); n = n + 1; allocate(a(n,12))",
+        "C-----\nCommon blocks: none\nc = speed of light\n      REAL A(4,12)",
+    ],
+)
+def test_source_forms_and_surrounding_code(declaration):
+    assert lv.fortran.section(declaration) == L.column_major((4, 12))
+
+
+def test_sizes_settle_what_the_text_leaves_open():
+    wanted = L.column_major((4, 3))
+    assert lv.fortran.section("real :: x(:,:)", sizes={"x": (4, 3)}) == wanted
+    assert lv.fortran.section("real x(d(1), size(y,2))", sizes="d(1)=4, size(y, 2)=3") == wanted
+    assert lv.fortran.section("real y(3,4), x(size(y,2), size(y,dim=1))", "x") == wanted
+    assert lv.fortran.section("n=1\nn=2\nallocate(x(n,3))", sizes="n=4") == wanted
+
+
 @pytest.mark.parametrize(
     "section", ["t(1:ncol,:)", " T ( : NCOL , : ) ", "(1:3,:)", "1:ncol:1, ::"]
 )
@@ -52,6 +104,31 @@ def test_sections_as_people_write_them(section):
         ("real :: a[2,3]", None, "round brackets"),
         ("real :: a(2,3", None, "brackets"),
         ("real :: a", None, "no array"),
+        ("real :: a(2,3)\nreal :: a(4,5)", None, "both as"),
+        ("#ifdef X\nreal a(2)\n#else\nreal a(3)\n#endif", None, "both as"),
+        (
+            "#if X\nparameter (n=2)\n#else\nparameter (n=3)\n#endif\nreal a(n)",
+            None,
+            "no single value",
+        ),
+        ("real a(2 &\n#ifdef X\n,3 &\n#endif\n)", None, "middle of a statement"),
+        ("real, allocatable :: a(:)\nallocate(a(2))\nallocate(a(3))", None, "not settle"),
+        ("real, allocatable :: a(:)\nallocate(a(2))\na = [1, 2, 3]", None, "not settle"),
+        ("allocate(a(2))\na = [1, 2, 3]", None, "not settle"),
+        ("allocate(a(n)); n = 9", None, "no value"),
+        ("n = 4; read *, n; allocate(a(n))", None, "'n' has no"),
+        ("n = 4; if (big) n = 9; allocate(a(n))", None, "'n' has no"),
+        ("n = 4; do; allocate(a(n)); n = 9; end do", None, "'n' has no"),
+        ("subroutine f\nparameter (n=4)\nend\nsubroutine g\nreal a(n)\nend", None, "no value"),
+        ("real, parameter :: x = 5\nparameter (n = x/2*2)\nreal a(n)", None, "no value"),
+        ("parameter (n=m, m=n)\nreal a(n)", None, "circle"),
+        ("real, dimenson(2) :: a(3)", None, "known attributes"),
+        ("n = 4; call setup(); allocate(a(n))", None, "'n' has no"),
+        ("block\nparameter (n=3)\nend block\nallocate(a(n))", None, "no value"),
+        ("real a(6)/2", None, "Cannot read"),
+        ("real a(1 2)", None, "unexpected"),
+        ("real a(2,3), &", None, "goes on"),
+        ("C\n" + in_columns("REAL A(2)", ", B(3)"), None, "column 72"),
         ("real :: a(2), b(3)", None, "Several"),
         ("real :: a(4,3)", "b(:,:)", "not declared"),
         ("real :: a(4,3)", "a(:)", "rank 1.*rank 2"),
@@ -102,6 +179,25 @@ def test_random_sections_against_gfortran():
 def test_a_failed_run_says_why(source, cause):
     with pytest.raises(lv.LayoutError, match=cause):
         lv.fortran.run(source, timeout=1)
+
+
+@pytest.mark.gfortran
+@pytest.mark.parametrize("unit", [6, 0])
+def test_endless_output_is_stopped(unit):
+    with pytest.raises(lv.LayoutError, match="printed over 10,000,000 bytes"):
+        lv.fortran.run(f"do\nwrite({unit},*) repeat('x', 100000)\nend do\nend")
+
+
+@pytest.mark.gfortran
+def test_a_file_of_any_size_is_written_in_cwd_and_nothing_else(tmp_path):
+    source = "open(9, file='f.bin', access='stream')\nwrite(9) repeat('x', 12000000)\nend"
+    assert lv.fortran.run(source, cwd=tmp_path) == ""
+    assert {f.name: f.stat().st_size for f in tmp_path.iterdir()} == {"f.bin": 12_000_000}
+
+
+def test_a_missing_cwd_is_refused(tmp_path):
+    with pytest.raises(lv.LayoutError, match="is not a folder"):
+        lv.fortran.run("end", cwd=tmp_path / "missing")
 
 
 def test_without_gfortran_it_says_how_to_get_it(monkeypatch):

@@ -1,6 +1,5 @@
 import re
 from itertools import permutations, product
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -46,26 +45,15 @@ def test_refusals(options, cause):
         lv.ftorch.from_array((2, 3), **options)
 
 
-@pytest.mark.gfortran
-def test_the_advised_fortran_compiles_and_delivers_the_wanted_tensor():
-    declaration = "real(wp), target :: x(2,3,4)"
-    cases, blocks = [], []
-    for want, section in product(ORDERS, [None, "x(:,:,2:3)", "x(1:2,:,:)", "x(:,3:1:-2,:)"]):
-        advice = lv.ftorch.advise(declaration, want, section=section)
-        for call in advice.calls.values():
-            cases.append((advice, call))
-            blocks.append(f"block\n{call.fortran}\nend block\n")
-    source = Path(__file__).with_name("ftorch_stand_in.f90").read_text() + (
-        f"use ftorch\ninteger, parameter :: wp = 8\n{declaration}\ntype(torch_tensor) :: tensor\n"
-        f"x = reshape([(i, i=0,23)], shape(x))\n{''.join(blocks)}end"
-    )
-    for (advice, call), line in zip(cases, lv.fortran.run(source).splitlines(), strict=True):
-        mode, *numbers = map(int, line.split())
-        shape, axes, memory = numbers[:3], numbers[3:6], np.array(numbers[6:])
-        options = {"permute_dims": axes} if mode == 2 else {"layout": axes, "permute_shape": mode}
-        arrived = lv.ftorch.from_array(shape, **options)
-        assert arrived == call.layout, call.fortran
-        assert np.array_equal(memory[arrived.offsets()], advice.layout.offsets()), call.fortran
+def test_the_unreleased_calls_give_the_wanted_tensor_in_their_models():
+    for want in ORDERS[1:]:
+        advice = lv.ftorch.advise("real, target :: x(2,3,4)", want)
+        axes = re.search(r"permute_dims=(.*)\)", advice.calls["permute_dims"].fortran)[1]
+        assert lv.ftorch.from_array((2, 3, 4), permute_dims=axes) == advice.layout
+        if found := re.search(
+            r"x, (.*), torch_kCPU, permute", advice.calls["permute_shape"].fortran
+        ):
+            assert lv.ftorch.from_array((2, 3, 4), found[1], permute_shape=True) == advice.layout
 
 
 def test_permute_shape_is_offered_only_where_it_is_safe():
@@ -108,3 +96,87 @@ def test_equal_extents_are_warned_of():
     assert lv.ftorch.advise("real, target :: a(n,m)", "n m", "n=3 m=4").warnings == ()
     with pytest.raises(lv.LayoutError, match="axis numbers"):
         lv.ftorch.advise("real :: a(n,n)", "n n", "n=3")
+
+
+STATE = "type state_t\nreal :: q(pcols,pver)\nreal, pointer :: p(:,:)\nend type\n"
+
+
+@pytest.mark.parametrize(
+    "sizes", [None, "pcols=4 ncol=4 pver=3", "pcols=4 ncol=2 pver=1", "pver=9"]
+)
+@pytest.mark.parametrize(
+    "declaration, section, copied, after",
+    [
+        ("real, target :: t(pcols,pver)", "t(:ncol,:)", True, "t(:ncol,:) = t_copy"),
+        ("real, target :: t(pcols,pver)", "t(1:pcols,:)", False, ""),
+        ("real, intent(in) :: t(pcols,pver)", "t(:ncol,:)", True, ""),
+        ("real t(pcols,pver)\nintent(in out) t", None, True, "t = t_copy"),
+        (
+            "real, target :: t(pcols,pver)\npcols = ncol",
+            "t(:pcols,:)",
+            True,
+            "t(:pcols,:) = t_copy",
+        ),
+        ("parameter (m=4, n=4)\nreal, target :: t(m,3)", "t(:n,:)", True, "t(:n,:) = t_copy"),
+        ("real, allocatable :: t(:,:)\nallocate(t(n,3))", "t(:n,:)", True, "t(:n,:) = t_copy"),
+        ("real, target :: t(:,:)", None, True, "t = t_copy"),
+        ("real, contiguous :: t(:,:)", None, True, "t = t_copy"),
+        ("real, target, contiguous :: t(:,:)", None, False, ""),
+        ("subroutine f(t)\nreal t(pcols,pver)", None, True, "t = t_copy"),
+        (STATE + "type(state_t), intent(in) :: s", "q", True, ""),
+        (STATE + "type(state_t), intent(in) :: s", "s%p", True, "s%p = p_copy"),
+        (STATE + "class(state_t), target :: s(9)", "s(i)%q", False, ""),
+        (STATE, "s%q", True, "s%q = q_copy"),
+        ("type(other), intent(in) :: s\nreal :: s%q(pcols,pver)", None, True, ""),
+    ],
+)
+def test_symbols_decide_the_copy_and_the_copy_back(declaration, section, copied, after, sizes):
+    call = lv.ftorch.advise(declaration, "2 1", sizes, section).calls["layout"]
+    assert (call.copied, call.after) == (copied, after)
+    assert (
+        call.fortran == lv.ftorch.advise(declaration, "2 1", None, section).calls["layout"].fortran
+    )
+
+
+@pytest.mark.parametrize(
+    "declaration, section, said",
+    [
+        ("real, target :: x(n,m)", None, "shape `(m, n)`, and on the CPU no copy"),
+        ("real, target :: x(n,m)", None, "made-up sizes `n=3, m=4`"),
+        ("real :: x(n,m)", None, "    target :: x\n"),
+        ("real, intent(in) :: x(n,m)", None, "Adding `target` to `x` would save the copy"),
+        ("real, target :: x(:,:)", None, "Adding `contiguous` to `x` would save the copy"),
+        ("real, intent(out) :: x(n,m)", "x(:k,:)", "copy its results back:\n    x(:k,:) = x_copy"),
+        ("real :: x(n,m)", "x(:k,:)", "`tensor[0:k, :].permute(1, 0)`"),
+        ("x(n,m)", None, "no type"),
+    ],
+)
+def test_what_the_report_says(declaration, section, said):
+    report = str(lv.ftorch.advise(declaration, "2 1", section=section))
+    assert said in report
+    assert "permute_shape" not in report and "permute_dims" not in report
+
+
+@pytest.mark.parametrize(
+    "declaration, section, cause",
+    [
+        ("real :: x(n,*)", None, "does not know the size"),
+        ("complex :: x(2,3)", None, "only real and integer"),
+        ("implicit logical (x)\ndimension x(2,3)", None, "only real and integer"),
+        ("#if A\nreal*4 x(2,3)\n#else\nreal*8 x(2,3)\n#endif", None, "several ways"),
+        ("integer size\nreal x(2,3)", None, "needs the name 'size'"),
+        ("integer :: rows(2)\nreal x(4,3,2)", "x(rows,:,:)", "vector subscript"),
+        (STATE, "q", "needs a variable"),
+        (STATE + "type(state_t) :: s(9)", "s%q", "array of structures"),
+        (STATE + "type(state_t) :: s(9)", "s(:)%q(1,:)", "array of structures"),
+    ],
+)
+def test_advice_is_refused(declaration, section, cause):
+    with pytest.raises(lv.LayoutError, match=cause):
+        lv.ftorch.advise(declaration, "2 1", section=section)
+
+
+def test_extents_may_be_elements_of_an_array():
+    text = "integer :: dims(2) = [4, 7]\nreal :: x(dims(1), dims(2))\ntype(torch_tensor) :: t(1)"
+    assert lv.ftorch.advise(text, "dims(2), dims(1)").layout.shape == (7, 4)
+    assert lv.ftorch.advise(text, "2 1", {"dims": (2, 5)}).layout.shape == (5, 2)

@@ -1,11 +1,6 @@
 """Fortran's arrays: column-major, and indexed from 1 or from a declared lower bound."""
 
-import shutil
-import subprocess
-import tempfile
 from math import prod
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +11,9 @@ from ...core.layout import Layout
 from ...core.reading import IntsLike, read_permutation, read_shape
 from ...core.strides import inverse, take
 from ...draw import Buffer, Picture, Reading, with_origins
-from .text import Sizes, read_section
+from .compiler import run
+from .designator import read_designator
+from .measure import Sizes, measure
 
 __all__ = ["reshape", "run", "section", "show_section"]
 
@@ -25,20 +22,25 @@ def section(declaration: str, section: str | None = None, sizes: Sizes = None) -
     """The layout of a declared array, or of a section of it.
 
     `sizes` gives values to names such as ``pcols``, as a mapping or as ``"pcols=4, pver=3"``.
+    They override the text's own values. An array such as ``x(:,:)`` takes ``{"x": (4, 3)}``.
 
-    >>> section("real :: a(pcols,3)", "a(2:3,:)", {"pcols": 4})
+    >>> lv.fortran.section("real :: a(pcols,3)", "a(2:3,:)", {"pcols": 4})
     Layout(shape=(2, 3), strides=(1, 4), offset=1)
     """
-    return read_section(declaration, section, sizes).layout
+    return measure(read_designator(declaration, section), sizes).layout
 
 
 def show_section(declaration: str, section: str | None = None, sizes: Sizes = None) -> Picture:
-    """Draw a declared array with its own bounds, beside a section of it."""
-    part = read_section(declaration, section, sizes)
-    title = f"{part.array.name}({part.array.bounds})"
-    readings = [Reading(part.whole, title, lower_bounds=part.lower_bounds)]
-    if part.text != part.array.name:
-        layout = part.layout
+    """Draw a declared array with its own bounds, beside a section of it.
+
+    >>> picture = lv.fortran.show_section("real :: a(0:3,3)", "a(1:2,:)")
+    """
+    part = read_designator(declaration, section)
+    measured = measure(part, sizes)
+    title = f"{part.name}({part.shape[0].text})"
+    readings = [Reading(measured.whole, title, lower_bounds=measured.lower_bounds)]
+    if part.text != part.name:
+        layout = measured.layout
         title = part.text + (
             " is contiguous" if layout.is_contiguous("F") else " is not contiguous"
         )
@@ -52,7 +54,7 @@ def reshape(source: Any, shape: IntsLike, order: IntsLike | None = None) -> np.n
     It reads `source` with the first index fastest, and fills the result with subscript
     ``order(1)`` fastest. `order` counts from 1.
 
-    >>> reshape([1, 2, 3, 4, 5, 6], (2, 3), order=(2, 1))
+    >>> lv.fortran.reshape([1, 2, 3, 4, 5, 6], (2, 3), order=(2, 1))
     array([[1, 2, 3],
            [4, 5, 6]])
     """
@@ -68,41 +70,3 @@ def reshape(source: Any, shape: IntsLike, order: IntsLike | None = None) -> np.n
         )
     filled = values[: prod(shape)].reshape(take(shape, axes), order="F")
     return filled.transpose(inverse(axes)).copy(order="F")
-
-
-def run(source: str, *, cwd: str | PathLike[str] | None = None, timeout: float = 30) -> str:
-    """Compile free-form Fortran with gfortran, run it, and return what it printed.
-
-    The program runs with your permissions and with bounds checks on, in `cwd` or else in a
-    temporary folder. It is stopped after `timeout` seconds.
-    """
-    if not isinstance(source, str):
-        raise LayoutError("source must be the program's text. For a file, pass path.read_text().")
-    compiler = shutil.which("gfortran")
-    if compiler is None:
-        raise LayoutError(
-            "gfortran is not on the PATH. Get it with 'apt install gfortran' (Debian, Ubuntu), "
-            "'brew install gcc' (macOS) or 'conda install -c conda-forge gfortran' (any system)."
-        )
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "main.f90").write_text(source, encoding="utf-8")
-        flags = ["-fcheck=bounds", "-fno-backtrace", "-ffree-line-length-none"]
-        _call("gfortran", [compiler, *flags, "main.f90", "-o", "main.exe"], folder, 120)
-        return _call("The program", [str(Path(folder, "main.exe"))], cwd or folder, timeout)
-
-
-def _call(who: str, command: list[str], cwd: str | PathLike[str], timeout: float) -> str:
-    try:
-        done = subprocess.run(
-            command, cwd=cwd, timeout=timeout, input="", capture_output=True, errors="replace"
-        )
-    except subprocess.TimeoutExpired:
-        raise LayoutError(
-            f"{who} was stopped after {timeout} seconds. Look for an endless loop, "
-            "or raise timeout."
-        ) from None
-    if done.returncode:
-        raise LayoutError(
-            f"{who} failed with status {done.returncode}:\n{done.stdout}{done.stderr}"
-        )
-    return done.stdout

@@ -7,12 +7,11 @@ from ...core.errors import LayoutError, quoted
 from ...core.reading import MAX_INT
 
 MAX_TOKENS = 100
-NAME = r"[a-z]\w*(?:%[a-z]\w*)*"
-_TOKEN = re.compile(rf"\d+(?:_\w+)?|{NAME}|\*\*|\S", re.ASCII)
+_TOKEN = re.compile(r"\d+(?:_\w+)?|[a-z]\w*|\*\*|\S", re.ASCII)
 
 
 def evaluate(text: str, lookup: Callable[[str], int]) -> int:
-    """The value of lower-case `text`. `lookup` gives the value of a name."""
+    """The value of lower-case `text`. `lookup` knows ``n``, ``grid%nz`` and ``dims(1)``."""
     reader = _Reader(text, lookup)
     value = reader.sum()
     if reader.tokens:
@@ -32,7 +31,7 @@ class _Reader:
     def refuse(self, cause: str) -> LayoutError:
         return LayoutError(
             f"Cannot work out {quoted(self.text)}: {cause}. A size or subscript is made of whole "
-            "numbers, names, + - * / **, brackets, min and max."
+            "numbers, names, + - * / **, brackets, min, max, mod and abs."
         )
 
     def accept(self, *options: str) -> str | None:
@@ -81,16 +80,28 @@ class _Reader:
             return self.closed(self.sum())
         if token[0] in "0123456789":
             return self.bounded(int(token.split("_")[0].lstrip("0")[:20] or 0))
-        if not re.fullmatch(NAME, token):
+        if not "a" <= token[0] <= "z":
             raise self.refuse(f"{token!r} is unexpected")
-        if not self.accept("("):
-            return self.lookup(token)
-        if token not in ("min", "max"):
-            raise self.refuse(f"the value of {token}(...) is not known here")
+        if token in ("min", "max", "mod", "abs") and self.accept("("):
+            return self.closed(self.function(token))
+        while self.tokens and (
+            self.tokens[-1] in "(%" or token[-1] == "%" or token.count("(") > token.count(")")
+        ):
+            token += self.tokens.pop()
+        return self.lookup(token)
+
+    def function(self, name: str) -> int:
         values = [self.sum()]
         while self.accept(","):
             values.append(self.sum())
-        return self.closed(min(values) if token == "min" else max(values))
+        match name, values:
+            case "abs", [a]:
+                return abs(a)
+            case "mod", [a, b]:
+                return a - b * self.divide(a, b)
+            case "min" | "max", _:
+                return min(values) if name == "min" else max(values)
+        raise self.refuse(f"{name} has the wrong number of arguments")
 
     def closed(self, value: int) -> int:
         if not self.accept(")"):

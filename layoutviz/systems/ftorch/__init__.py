@@ -1,10 +1,11 @@
-"""A model of FTorch, which hands Fortran arrays to Torch without a copy. Axes count from 1."""
+"""A model of FTorch, which on the CPU hands Fortran arrays to Torch in place. Axes count from 1."""
 
 from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout
 from ...core.reading import IntsLike, read_permutation, read_shape
 from ...core.strides import packed, take
-from .advice import Advice, Call, advise
+from .advice import Advice, advise
+from .calls import Call
 
 __all__ = ["Advice", "Call", "advise", "from_array"]
 
@@ -19,14 +20,15 @@ def from_array(
 
     :param layout: Releases 1.0 and 1.1. It lists the axes from the fastest in memory, and leaves
         the shape as it is. So any but the default rereads the memory, and usually scrambles it.
+        Only from 1.1 on may it be left out.
     :param permute_shape: The unreleased branch ``C-layout``. It permutes the shape by `layout`
         first. **That is a safe transpose only if the layout is its own inverse.** `compare` tells.
     :param permute_dims: The development line: ``torch.permute``, counted from 1. This follows
         the maintainers' description, and was not checked against a run.
 
-    >>> from_array((16, 100), layout=[2, 1]).strides
+    >>> lv.ftorch.from_array((16, 100), layout=[2, 1]).strides
     (100, 1)
-    >>> from_array((16, 100), layout=[2, 1], permute_shape=True)
+    >>> lv.ftorch.from_array((16, 100), layout=[2, 1], permute_shape=True)
     Layout(shape=(100, 16), strides=(16, 1), offset=0)
     """
     shape = read_shape(shape)

@@ -1,0 +1,80 @@
+"""Whether Torch may look at an array in place. Symbols decide, so it holds at every size."""
+
+import re
+
+from ..fortran.declarations import WORD
+from ..fortran.designator import Designator
+
+
+def is_whole(part: Designator, axis: int) -> bool:
+    """Whether the subscript is sure to take all of its axis, in order."""
+    if len(part.subscripts[axis]) == 1:
+        return False
+    lo, hi, step = part.subscripts[axis]
+    of_axis = f"({part.name},{axis + 1})"
+    lows, highs = {"", f"lbound{of_axis}"}, {"", f"ubound{of_axis}"}
+    if not part.is_dynamic:
+        lower, upper = part.bounds[axis]
+        lows.add(lower if _is_steady(part, lower) else "")
+        highs.add(upper if _is_steady(part, upper) else "")
+        highs.add(f"size{of_axis}" if lower == "1" else "")
+    return lo in lows and hi in highs and step in ("", "1")
+
+
+def _is_steady(part: Designator, bound: str) -> bool:
+    """Whether nothing in the text changes a bound after the array has been declared with it."""
+    entities = map(part.program.entity, re.findall(rf"{WORD}(?:%{WORD})*", bound))
+    return all(
+        "intent(in)" in entity.attributes or not any(fact.time for fact in entity.values)
+        for entity in entities
+    )
+
+
+def has_no_gaps(part: Designator) -> bool:
+    """Whole axes come first, then at most one range with step 1, then only single indices."""
+    rest = part.subscripts[_whole_axes(part) :]
+    if rest and len(rest[0]) == 3 and rest[0][2] in ("", "1"):
+        rest = rest[1:]
+    return all(len(parts) == 1 or parts[0] == parts[1] != "" for parts in rest)
+
+
+def _whole_axes(part: Designator) -> int:
+    rank = len(part.subscripts)
+    return next((axis for axis in range(rank) if not is_whole(part, axis)), rank)
+
+
+def may_be_strided(part: Designator) -> bool:
+    """A pointer or an assumed-shape dummy may itself stand for a section with gaps."""
+    attributes = part.array.attributes
+    is_open = any(fact.text.endswith(":") for fact in part.array.bounds)
+    return is_open and not {"allocatable", "contiguous"} & attributes
+
+
+def is_target(part: Designator) -> bool:
+    return any({"target", "pointer"} & entity.attributes for entity in part.path)
+
+
+def can_never_be_target(part: Designator) -> bool:
+    return bool({"parameter", "equivalence"} & part.path[0].attributes)
+
+
+def is_local(part: Designator) -> bool:
+    """Whether a ``target`` statement beside the declaration would affect no other code."""
+    shared = ("dummy", "intent", "optional", "module", "common", "parameter", "equivalence")
+    if "%" in part.name or not part.array.bounds:
+        return False
+    if not part.is_dynamic and part.bounds[-1][1] in ("", "*"):  # Only a dummy is declared so.
+        return False
+    return not any(a.startswith(shared) for a in part.array.attributes)
+
+
+def is_read_only(part: Designator) -> bool:
+    """The intent of a pointer protects where it points, and not the values there."""
+    if any("pointer" in entity.attributes for entity in part.path):
+        return False
+    return bool({"intent(in)", "parameter"} & part.path[0].attributes)
+
+
+def needs_copy(part: Designator) -> bool:
+    in_one_piece = has_no_gaps(part) and not may_be_strided(part)
+    return not (in_one_piece and (is_target(part) or is_local(part)))
