@@ -119,6 +119,12 @@ STATE = "type state_t\nreal :: q(pcols,pver)\nreal, pointer :: p(:,:)\nend type\
         ),
         ("parameter (m=4, n=4)\nreal, target :: t(m,3)", "t(:n,:)", True, "t(:n,:) = t_copy"),
         ("real, allocatable :: t(:,:)\nallocate(t(n,3))", "t(:n,:)", True, "t(:n,:) = t_copy"),
+        (
+            "integer, parameter :: n = 9\nreal, target :: t(n,3)\nsubroutine f(n)\ninteger n",
+            "t(:n,:)",
+            True,
+            "t(:n,:) = t_copy",
+        ),
         ("real, target :: t(:,:)", None, True, "t = t_copy"),
         ("real, contiguous :: t(:,:)", None, True, "t = t_copy"),
         ("real, target, contiguous :: t(:,:)", None, False, ""),

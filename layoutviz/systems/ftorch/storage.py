@@ -24,10 +24,12 @@ def is_whole(part: Designator, axis: int) -> bool:
 def _is_steady(part: Designator, bound: str) -> bool:
     """Whether nothing in the text changes a bound after the array has been declared with it."""
     entities = map(part.program.entity, re.findall(rf"{WORD}(?:%{WORD})*", bound))
-    return all(
-        "intent(in)" in entity.attributes or not any(fact.time for fact in entity.values)
-        for entity in entities
-    )
+    for entity in entities:
+        is_hidden = len(entity.types) > 1  # An inner scope has a name of its own.
+        is_set = "intent(in)" not in entity.attributes and any(f.time for f in entity.values)
+        if is_hidden or is_set:
+            return False
+    return True
 
 
 def has_no_gaps(part: Designator) -> bool:
