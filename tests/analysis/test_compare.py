@@ -2,8 +2,13 @@ import itertools
 from collections import Counter
 
 import numpy as np
+import pandas
+import pytest
+import torch
+import xarray
 
 import layoutviz as lv
+from tests.support import words
 
 L = lv.Layout
 
@@ -46,3 +51,60 @@ def test_it_is_exact_at_any_size():
     shape = (10**6, 10**5, 10**4)
     assert lv.compare(L.row_major(shape), L.column_major(shape)).kind == "scrambled"
     assert lv.compare(L.row_major(shape), L.column_major(shape[::-1])).axes == (2, 1, 0)
+
+
+def test_equal_tensors_in_two_buffers_are_not_scrambled():
+    x = torch.rand(2, 3, 4, 5).to(memory_format=torch.channels_last)
+    square = np.array([[0, 1], [np.nan, 3]]).T
+    for a, b in [(x, x.contiguous()), (x.numpy(), x.contiguous()), (square, square.copy())]:
+        result = lv.compare(a, b)
+        assert (result.kind, result.axes) == ("different", None)
+        assert str(result).startswith("Separate buffers, with equal values. Their strides differ.")
+        assert "lv-picture" in result._repr_html_()
+
+
+def test_a_kind_that_speaks_of_values_is_checked_on_them():
+    x = np.arange(6).reshape(2, 3)
+    assert lv.compare(x, np.copy(x.T)).axes == (1, 0)
+    assert lv.compare(x, x.flatten()).kind == "reshaped"
+    assert lv.compare(x, x.T.copy()).kind == lv.compare(x, np.copy(x.T) + 1).kind == "different"
+    assert lv.compare(x, x + 1).kind == "identical" and "not equal" in str(lv.compare(x, x + 1))
+
+
+def test_values_that_were_not_read_are_not_spoken_of():
+    huge = [np.broadcast_to(np.zeros(1), (10**6, 10**6)) for _ in range(2)]
+    for pair in (huge, [torch.empty(3, device="meta") for _ in range(2)]):
+        assert "not compared" in str(lv.compare(*pair))
+
+
+def test_two_readings_of_one_buffer():
+    x = np.arange(12.0).reshape(3, 4)
+    assert str(lv.compare(x, x.ravel().reshape(3, 4, order="F"))).startswith("Scrambled")
+    assert lv.compare(x[1:], torch.from_numpy(x[1:]).T).kind == "transposed"
+    assert lv.compare(torch.from_numpy(x[1]), x[0]).kind == "different"
+    assert "float64, and B as int64" in str(lv.compare(x, x.view("i8")))
+    assert lv.compare(x[0], x.view("f4")[0, :4]).kind == "different"
+
+
+def test_parsed_layouts_may_have_a_buffer_each():
+    log = """grad.sizes() = [4, 3, 2], strides() = [6, 1, 3]
+    param.sizes() = [4, 3, 2], strides() = [6, 2, 1]"""
+    result = lv.compare(*lv.parse(log))
+    assert result.kind == "scrambled"
+    assert "If both read one buffer" in str(result) and "its own buffer" in str(result)
+    assert "kernel" in str(lv.compare(L((3, 1), (1, 1)), L((3, 1), (1, 3))))
+
+
+def test_dimension_names():
+    x = xarray.DataArray(np.arange(6.0).reshape(2, 3), dims=("lat", "lon"))
+    assert "in the order (lon, lat)" in str(lv.compare(x, x.T))
+    assert "other names" in str(lv.compare(x, x.rename(lat="lon", lon="lat")))
+    assert "other names" not in str(lv.compare(x, x.T))
+    moved = xarray.DataArray(x.values.T.copy(), dims=("lon", "lat"))
+    assert "matched by name" in str(lv.compare(x, moved))
+    assert "lat is fastest" in str(lv.compare(x, moved))
+    frame = x.to_pandas()
+    assert lv.compare(frame, frame.T).axes == (1, 0)
+    assert "lon" in words(lv.compare(frame, frame.values)._picture())
+    with pytest.raises(lv.LayoutError, match="one NumPy array"):
+        lv.compare(pandas.DataFrame({"a": [1], "b": [0.5]}), x)

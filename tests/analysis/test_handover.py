@@ -3,13 +3,19 @@
 import ctypes
 import importlib.util
 import os
+import re
 import subprocess
 import sys
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 import torch
+import xarray
+from scipy.linalg import blas, cython_blas
 
 import layoutviz as lv
 
@@ -63,47 +69,86 @@ def test_torch():
             assert not x.size or tensor.data_ptr() == x.ctypes.data
 
 
-FORTRAN = """
-subroutine locate(a, m, n, address)
+TYPES = {
+    **{f"i{n}": f"integer({n})" for n in (1, 2, 4, 8)},
+    **{"f4": "real(4)", "f8": "real(8)", "c8": "complex(4)", "c16": "complex(8)"},
+    **{"l1": "logical(1)", "l4": "logical", "s3": "character(3)"},
+}
+LOCATE = """
+subroutine {intent}_{name}(a, m, n, address)
   integer, intent(in) :: m, n
-  real(8), intent(in) :: a(m, n)
+  {type}, intent({intent}) :: a(m, n)
   integer(8), intent(out) :: address
   address = loc(a)
 end
-subroutine update(a, m, n)
-  integer, intent(in) :: m, n
-  real(8), intent(inout) :: a(m, n)
+"""
+OVERWRITE = """
+subroutine overwrite(a, m, n)
+  integer :: m, n
+  real(8) :: a(m, n)
+  a = 7
 end
 """
+DTYPES = [*"?bBhHiIlLqQefdgFDGO", ">i4", ">c16", "S3", "U3", "M8[s]", "m8[s]", "f8,f8"]
 
 
-@pytest.mark.gfortran
-def test_f2py(tmp_path):
-    (tmp_path / "probe.f90").write_text(FORTRAN)
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("f2py")
+
+
+@cache
+def f2py_module(folder):
+    routines = [
+        LOCATE.format(intent=intent, name=name, type=type)
+        for name, type in TYPES.items()
+        for intent in ("in", "inout")
+    ]
+    (folder / "probe.f90").write_text("".join(routines) + OVERWRITE)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     build = [
         sys.executable,
-        "-m",
-        "numpy.f2py",
-        "-c",
-        "probe.f90",
-        "-m",
-        "probe",
-        "--backend",
-        "meson",
+        *["-m", "numpy.f2py", "-c", "probe.f90", "-m", "probe", "--backend", "meson"],
     ]
-    subprocess.run(build, cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
-    spec = importlib.util.spec_from_file_location("probe", next(tmp_path.glob("probe.*.*")))
-    probe = importlib.util.module_from_spec(spec)
-    for x in odd_arrays():
+    flags = {"PATH": path, "CFLAGS": "-O0"}
+    subprocess.run(build, cwd=folder, env=os.environ | flags, check=True)
+    spec = importlib.util.spec_from_file_location("probe", next(folder.glob("probe.*.*")))
+    return importlib.util.module_from_spec(spec)
+
+
+def best_of_f2py(probe, x, intent):
+    """What happens with the Fortran type that suits `x` best."""
+    addresses = []
+    for name in TYPES:
+        with suppress(TypeError, ValueError, RuntimeError):
+            addresses.append(getattr(probe, f"{intent}_{name}")(x))
+    if np.asarray(x).ctypes.data in addresses:
+        return "shared"
+    return "copied" if addresses else "refused"
+
+
+@pytest.mark.gfortran
+@pytest.mark.filterwarnings("ignore:Casting complex")
+def test_f2py(folder):
+    probe, tensor = f2py_module(folder), torch.ones(3, 2)
+    typed = [np.ones((2, 3), dtype, order) for dtype in DTYPES for order in "CF"]
+    for x in [*odd_arrays(), *typed, np.ones((0, 3)), tensor, tensor.T, tensor.half().T]:
         verdict = lv.check_handover(x, "f2py")
-        real = "shared" if probe.locate(x) == x.ctypes.data else "copied"
-        assert verdict.outcome == real, (x.dtype, x.shape, x.strides)
-        if real == "copied":
-            with pytest.raises(ValueError, match="inout"):
-                probe.update(x)
-            x = fixed(x, verdict)
-            assert probe.locate(x) == x.ctypes.data
+        assert verdict.outcome == best_of_f2py(probe, x, "in"), x
+        says_inout_refuses = verdict.outcome == "refused" or "`intent(inout)` refuses" in str(
+            verdict
+        )
+        assert best_of_f2py(probe, x, "inout") == ("refused" if says_inout_refuses else "shared"), x
+        if verdict.outcome == "copied":
+            assert best_of_f2py(probe, eval(verdict.fix), "inout") == "shared", x
+
+
+@pytest.mark.gfortran
+def test_fortran_overwrites_a_read_only_array(folder):
+    x = np.zeros((2, 3), order="F")
+    x.flags.writeable = False
+    f2py_module(folder).overwrite(x)
+    assert x.all() and "will not stop a write" in lv.check_handover(x, "f2py").reason
 
 
 def read_as_c_would(x, count):
@@ -121,19 +166,71 @@ def test_c_pointer():
             assert np.array_equal(read_as_c_would(fixed(x, verdict), x.size), x.ravel())
 
 
-def test_blas_finds_every_element_through_the_leading_dimension():
-    outcomes = set()
-    for x in odd_arrays():
+def raw_blas(name, *args):
+    """Call SciPy's own BLAS with no wrapper. An array gives its pointer, and an int a number."""
+    capsule, api = cython_blas.__pyx_capi__[name], ctypes.pythonapi
+    label = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", api))
+    kind = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    address = kind(("PyCapsule_GetPointer", api))(capsule, label(capsule))
+    held = [np.array(arg, np.intc) if isinstance(arg, int) else np.asarray(arg) for arg in args]
+    ctypes.CFUNCTYPE(None)(address)(*(ctypes.c_void_p(arg.ctypes.data) for arg in held))
+
+
+def read_by_blas(x, verdict):
+    """The values that real BLAS finds, given only what the verdict says."""
+    letter = {"f": "s", "d": "d", "F": "c", "D": "z"}[x.dtype.char]
+    if x.ndim == 1:
+        step, out = int(re.search(r"increment (-?\d+)", verdict.reason)[1]), np.zeros_like(x)
+        first = x[-1:] if "last element" in verdict.reason else x
+        raw_blas(f"{letter}copy", len(x), first, step, out, 1)
+        return out
+    (m, n), one = x.shape, x.dtype.type(1)
+    out, eye = np.zeros((m, n), x.dtype, "F"), np.eye(n, dtype=x.dtype)
+    trans, step = b"T" if "row-major" in verdict.reason else b"N", verdict.leading_dimension
+    raw_blas(f"{letter}gemm", trans, b"N", m, n, n, one, x, step, eye, n, one, out, m)
+    return out
+
+
+def scipy_shares(x):
+    if x.ndim == 1:
+        return np.shares_memory(blas.get_blas_funcs("scal", [x])(1, x), x)
+    left, right = np.zeros((x.shape[0], 1)), np.zeros((1, x.shape[1]))
+    gemm = blas.get_blas_funcs("gemm", [x])
+    return np.shares_memory(gemm(0, left, right, 1, x, overwrite_c=True), x)
+
+
+def test_blas_raw_and_through_scipy():
+    typed = [np.arange(12).reshape(3, 4).astype(dtype) for dtype in "?iefFDgO"]
+    matrices = [*odd_arrays(), *typed, *(x.T[::2] for x in typed), *(x[:, :2] for x in typed)]
+    seen = set()
+    for x in [*matrices, *(x[:, 0] for x in matrices), *(x[0] for x in matrices)]:
         verdict = lv.check_handover(x, "blas")
-        outcomes.add(verdict.outcome)
+        seen.add((verdict.outcome, scipy_shares(x)))
+        assert scipy_shares(x) == ("share it too" in verdict.reason), (x.dtype, x.strides)
         if verdict.outcome != "shared":
             x = fixed(x, verdict)
             verdict = lv.check_handover(x, "blas")
-        rows, step = x if "row-major" in verdict.reason else x.T, verdict.leading_dimension
-        where = lv.Layout(rows.shape, (step, 1)).offsets()
-        assert step >= rows.shape[1]
-        assert np.array_equal(read_as_c_would(x, where.max() + 1)[where], rows)
-    assert outcomes == {"shared", "copied"}
+            assert scipy_shares(x)
+        assert np.array_equal(read_by_blas(x, verdict), x)
+    assert seen == {("shared", True), ("shared", False), ("copied", False)}
+
+
+def test_reversed_and_repeated_vectors_are_valid():
+    for x, step in [(np.arange(6.0)[::-2], -2), (np.broadcast_to(1.0, 3), 0)]:
+        assert f"increment {step}." in lv.check_handover(x, "blas").reason
+    x = np.ones(3)
+    raw_blas("dscal", 3, 2.0, x, -1)
+    assert x.tolist() == [1, 1, 1]
+
+
+def test_labelled_arrays():
+    x = xarray.DataArray(np.zeros((2, 3)), dims=("lat", "lon"))
+    assert "(lat, lon)" in str(lv.check_handover(x, "c_pointer"))
+    verdict = lv.check_handover(x.T, "c_pointer")
+    assert verdict.outcome == "misread" and "lv-picture" in verdict._repr_html_()
+    assert eval(verdict.fix, {"x": x.T}).flags.c_contiguous
+    mixed = pandas.DataFrame({"a": [1, 2], "b": [0.5, 1.5]})
+    assert lv.check_handover(mixed, "torch").outcome == "copied"
 
 
 @pytest.mark.parametrize("to", ["f2py", "c_pointer", "blas"])

@@ -1,8 +1,11 @@
 import numpy as np
+import pandas
 import pytest
 import torch
+import xarray
 
 import layoutviz as lv
+from tests.support import words
 
 
 @pytest.mark.parametrize(
@@ -54,3 +57,53 @@ def test_each_step_runs_once():
 def test_bad_expressions(expression, cause):
     with pytest.raises(lv.LayoutError, match=cause):
         lv.trace(expression, x=np.zeros(3))
+
+
+@pytest.mark.parametrize("z", [np.arange(3) * 1j, torch.arange(3.0).double() * 1j])
+def test_a_view_with_smaller_elements_has_its_own_units(z):
+    result = lv.trace("z.imag", z=z)
+    assert [(step.layout, step.copied) for step in result.steps] == [(lv.Layout(3, 2, 1), False)]
+    assert "complex128" in str(result) and "each step's own dtype" in str(result)
+    assert "the same memory, as float64" in words(result._picture())
+
+
+def field():
+    values = np.arange(12.0).reshape(3, 4)
+    return xarray.DataArray(values, dims=("lat", "lon"), coords={"lat": [0.0, 10, 20]})
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("x.T", "x.isel(lon=slice(2))", "x.isel(lon=[0, 2])", "x.T.stack(z=('lon', 'lat'))"),
+        *("x.sel(lat=10)", "x + 1", "x.values.T", "x.copy()", "x.mean('lon')", "x.to_pandas().T"),
+        *("f.T", "f.iloc[1:]", "f.iloc[[2, 0, 1]]", "f[1]", "f * 2", "f.to_numpy()[0]", "f.copy()"),
+    ],
+)
+def test_labelled_arrays(expression):
+    x = field()
+    scope = {"x": x, "f": x.to_pandas()}
+    result, real = lv.trace(expression, **scope), np.asarray(eval(expression, scope))
+    is_view = np.shares_memory(real, scope[expression[0]].values)
+    assert any(step.copied for step in result.steps) != is_view
+    assert result.steps[-1].layout == lv.layout_of(real)
+    assert "lat, lon" in str(result) and "lv-picture" in result._repr_html_()
+
+
+def test_looking_up_another_array_is_no_copy():
+    w = torch.ones(2, 2, requires_grad=True)
+    w.sum().backward()
+    scope = {"x": field(), "w": w, "d": field().to_dataset(name="t")}
+    for expression in ("x.lat[1:]", "x['lat'][1:]", "w.grad.T", "d.t.T"):
+        assert [step.copied for step in lv.trace(expression, **scope).steps] == [False]
+
+
+def test_a_table_of_separate_columns():
+    f = pandas.DataFrame({"a": [1, 2], "b": [0.5, 1.5]})
+    assert [step.copied for step in lv.trace("f.iloc[1:]['a']", f=f).steps] == [False, False]
+    assert [step.copied for step in lv.trace("f.to_numpy().T", f=f).steps] == [True, False]
+    assert "cannot follow" in lv.trace("f['a'].astype('category')", f=f).error
+
+
+def test_no_array_is_no_all_clear():
+    assert "nothing to follow" in str(lv.trace("x[::-1]", x=[1, 2]))

@@ -33,7 +33,7 @@ def _spread(args: tuple[Any, ...], keyword: Any = None) -> Ints:
     """``f(2, 3)``, ``f((2, 3))`` and ``f(shape=(2, 3))`` are alike."""
     if bool(args) == (keyword is not None):
         raise TypeError("it takes one list of numbers")
-    return read_ints(args[0] if len(args) == 1 else args or keyword, "the list")
+    return read_ints(args[0] if len(args) == 1 else args or keyword, "Its arguments")
 
 
 def _order(x: Array, order: Any, choices: str) -> Ints:
@@ -92,6 +92,8 @@ def _squeeze(x: Array, axis: Any = None) -> Array:
 
 def _numpy_reshape(x: Array, shape: Any, order: Any = "C", *, copy: Any = None) -> Array:
     """Column-major index order is row-major order with all the axes reversed."""
+    if not isinstance(copy, int | None):
+        raise LayoutError(f"copy={copy!r} must be True, False or None.")
     step = -1 if order in ("F", "f") or _order(x, order, "CFA") != x.axes else 1
     x, shape = x.permute(x.axes[::step]), read_ints(shape, "shape")[::step]
     x = x.copy(x.axes) if copy else x

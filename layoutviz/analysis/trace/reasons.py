@@ -1,0 +1,58 @@
+"""Why an operation made new memory."""
+
+import ast
+import re
+from contextlib import suppress
+from typing import Any
+
+from ...core.arrays import layout_of, library_of
+from ...core.errors import CopyNeeded, LayoutError
+
+_RESHAPES = {"reshape", "view", "ravel", "flatten", "reshape_as", "view_as"}
+_REASONS = {
+    "contiguous ascontiguousarray asfortranarray": "it was not yet packed in the order asked for",
+    "copy clone array tensor": "a copy was asked for",
+    "astype to type float double half long int": "converting writes new elements",
+    "flip fliplr flipud": "torch has no negative strides",
+    "roll repeat tile cat concatenate stack pad take gather": "it moves or repeats elements",
+    "ravel": "ravel copies unless the array is contiguous",
+    "[] isel sel": "a list, array or mask as a subscript picks elements one by one",
+}
+
+
+def why_new(node: ast.expr, operand: Any, result: Any) -> str:
+    verb = verb_of(node)
+    if verb in ("[]", "isel", "sel") and not result.ndim:
+        return "NumPy copies a single element out."
+    options = ast.unparse(node).removeprefix(ast.unparse(getattr(node, "func", node)))
+    verb = "copy" if "copy=True" in options else verb
+    if verb == "flatten" and library_of(operand) == "NumPy":
+        return "NumPy's flatten always copies."
+    if verb in _RESHAPES and re.search("'[FAK]'", options):
+        return "no strides give this shape in the index order asked for."
+    if verb in _RESHAPES and (why := conflict(operand, tuple(result.shape))):
+        return why
+    for verbs, reason in _REASONS.items():
+        if verb in verbs.split():
+            return f"{reason}."
+    with suppress(LayoutError):
+        before, after = layout_of(operand), layout_of(result)
+        if (before.shape, before.strides) == (after.shape, after.strides):
+            return f"it computes new values, and keeps the strides {after.strides}."
+    return "it computes new values."
+
+
+def verb_of(node: ast.expr) -> str:
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "attr", "")
+    return "[]" if isinstance(node, ast.Subscript) else ""
+
+
+def conflict(operand: Any, shape: tuple[int, ...]) -> str:
+    """Why no view of the operand has this shape; empty if one does."""
+    with suppress(LayoutError):
+        try:
+            layout_of(operand).reshape(shape)
+        except CopyNeeded as error:
+            return str(error).removesuffix(" Copy to row-major order first.")
+    return ""
