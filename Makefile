@@ -47,6 +47,7 @@ notebooks: $(VENV)/.course $(VENV)/.test  ## execute the lessons again, in place
 	$(PY) scripts/readme_picture.py
 
 docs: $(VENV)/.course $(VENV)/.docs runtime  ## the site, in build/site
+	rm -rf build/site
 	$(PY) -m sphinx --fresh-env --fail-on-warning --doctree-dir build/doctrees docs build/site
 
 runtime: $(RUNTIME)/.pyodide $(RUNTIME)/.site  ## the Python that the site runs in the browser

@@ -1,5 +1,9 @@
 import doctest
+import inspect
 import re
+from dataclasses import replace
+
+import pytest
 
 import layoutviz as lv
 from scripts import readme_picture
@@ -20,3 +24,46 @@ def test_the_api_page_lists_every_public_name():
         r"auto\w+:: layoutviz\.(?:systems\.)?(\w+)", (ROOT / "docs/api.md").read_text("utf-8")
     )
     assert set(lv.__all__) <= set(listed)
+
+
+def documented():
+    """Everything public that has an entry on the API page, by the name that users write."""
+    found = {f"lv.{name}": getattr(lv, name) for name in lv.__all__}
+    for prefix, module in list(found.items()):
+        if inspect.ismodule(module):
+            found |= {f"{prefix}.{name}": getattr(module, name) for name in module.__all__}
+    for prefix, kind in list(found.items()):
+        if inspect.isclass(kind):
+            members = {name for name in dir(kind) if name[0] != "_"} | {"__getitem__"}
+            found |= {f"{prefix}.{name}": getattr(kind, name) for name in members & {*vars(kind)}}
+    return found
+
+
+DOCUMENTED = documented()
+WITH_EXAMPLES = [name for name, thing in DOCUMENTED.items() if ">>>" in (thing.__doc__ or "")]
+
+
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
+def test_an_example_runs_when_pasted_after_the_import(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = inspect.getdoc(DOCUMENTED[name])
+    example = doctest.DocTestParser().get_doctest(text, {"lv": lv}, name, None, None)
+    assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example).failed
+
+
+def test_every_public_function_has_an_example():
+    functions = {name for name, thing in DOCUMENTED.items() if inspect.isfunction(thing)}
+    methods = {
+        name for name in functions if inspect.isclass(DOCUMENTED.get(name.rpartition(".")[0]))
+    }
+    assert sorted(functions - methods - set(WITH_EXAMPLES)) == []
+
+
+def test_an_exercise_that_needs_more_than_numpy_links_to_binder(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs")
+    from extensions.exercises import form
+
+    exercise = replace(lv.exercise("strides-bytes"), _needs=("torch", "compiler"))
+    html = form(exercise, "BINDER")
+    assert "needs torch and a Fortran compiler" in html and 'href="BINDER"' in html
+    assert "Solution" in html and "<input" not in html

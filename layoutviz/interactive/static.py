@@ -1,8 +1,8 @@
-"""An explorer for a page with no kernel: static.js picks among states worked out ahead."""
+"""An explorer for a page with no kernel. The site picks among states that are worked out here."""
 
 import gzip
 import json
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Callable
 from html import escape
 from itertools import product
@@ -11,7 +11,6 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..draw import page
 from .controls import choices, is_text
 
 MAX_STATES = 1100
@@ -30,16 +29,23 @@ def precomputed(controls: dict[str, Any], render: Callable[[dict], str], still: 
     for setting in product(*offered.values()):
         html = render({name: value for name, (_, value) in zip(offered, setting)})
         order.append(states.setdefault(html, len(states)))
-    packed = gzip.compress(json.dumps([order, list(states)]).encode(), mtime=0)
     notes = ["Typing your own text needs a kernel."] if any(map(is_text, controls.values())) else []
     notes += ["This page holds some of the settings; a kernel gives them all."] if thinned else []
     inputs = "".join(_input(name, controls[name], offered[name]) for name in controls)
     return (
-        f'<div class="lv-explorer" data-states="{b64encode(packed).decode()}">'
+        f'<div class="lv-explorer" data-states="{packed([order, list(states)])}">'
         f'<div class="lv-controls">{inputs}</div><p class="lv-note">{" ".join(notes)}</p>'
         f'<div class="lv-view">{still}</div></div>'
-        f"<script>{page.source('interactive', 'static.js')}</script>"
     )
+
+
+def packed(value: Any) -> str:
+    """As JSON, compressed, in letters that need no escaping."""
+    return b64encode(gzip.compress(json.dumps(value).encode(), 6, mtime=0)).decode()
+
+
+def unpacked(text: str) -> Any:
+    return json.loads(gzip.decompress(b64decode(text)))
 
 
 def _one_fewer(options: Choices, current: Any) -> Choices:

@@ -1,0 +1,38 @@
+// Switches an explorer among the states that Python worked out.
+function settingOf(explorer) {
+  let setting = 0;
+  for (const label of explorer.querySelectorAll("[data-count]")) {
+    const field = label.querySelector("input,select");
+    const at = Number(field.type === "checkbox" ? field.checked : field.selectedIndex ?? field.value);
+    if (field.dataset.labels) field.nextSibling.value = JSON.parse(field.dataset.labels)[at];
+    setting = setting * label.dataset.count + at;
+  }
+  return setting;
+}
+
+// A state is shown once its images have arrived, so that it does not flash.
+async function loadImagesOf(html) {
+  const sources = [...html.matchAll(/<image [^>]*?href="([^"]+)"/g)].map((found) => found[1]);
+  await Promise.all(sources.map((src) => Object.assign(new Image(), { src }).decode())).catch(() => {
+    throw new Error("This picture could not be loaded. Try again.");
+  });
+}
+
+for (const explorer of document.querySelectorAll(".lv-explorer[data-states]")) {
+  const view = explorer.querySelector(".lv-view");
+  let latest = 0;
+  explorer.querySelectorAll("input,select").forEach((field) => field.setAttribute("autocomplete", "off"));
+  explorer.addEventListener("input", async () => {
+    const [turn, setting] = [++latest, settingOf(explorer)];
+    view.ariaBusy = true;
+    try {
+      const [order, states] = await statesOf(explorer);
+      await loadImagesOf(states[order[setting]]);
+      if (turn === latest) view.innerHTML = states[order[setting]];
+    } catch ({ message }) {
+      const notice = { textContent: message, role: "alert", className: "lv-failed" };
+      if (turn === latest) view.replaceChildren(Object.assign(document.createElement("p"), notice));
+    }
+    if (turn === latest) view.ariaBusy = false;
+  });
+}

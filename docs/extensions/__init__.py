@@ -1,0 +1,1 @@
+"""The Sphinx extensions that are this site's own."""

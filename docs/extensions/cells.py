@@ -1,0 +1,59 @@
+"""Turn a notebook into a page: a form stands in for each cell that a learner would type in."""
+
+import os
+import re
+from html import escape
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+import layoutviz as lv
+
+from . import exercises, playground
+
+_CHECK = re.compile(r'(?m)^lv\.exercise\("([\w-]+)"(?:, variant=(\d+))?\)\.check\(\.\.\.\)')
+_PROGRESS = re.compile(r'(?m)^lv\.progress\((?:"(\w+)")?\)')
+
+
+def binder(docname: str) -> str:
+    """The lesson on Binder, if the build knows its repository, or else how to make that link."""
+    if repository := os.environ.get("GITHUB_REPOSITORY"):
+        notebook = f"notebooks/{docname.removeprefix('lessons/')}.ipynb"
+        return f"https://mybinder.org/v2/gh/{repository}/main?urlpath=lab/tree/{notebook}"
+    return "../install.html#Binder"
+
+
+def stand_in(source: str, docname: str) -> str | None:
+    if found := _CHECK.search(source):
+        exercise = lv.exercise(found[1], found[2] and int(found[2]))
+        return exercises.form(exercise, binder(docname))
+    if found := _PROGRESS.search(source):
+        return exercises.progress(found[1] or "")
+    return playground.form() if "lv.playground()" in source else None
+
+
+def preface(code: str, docname: str) -> str:
+    tools = [tool for tool in ("torch", "gfortran") if re.search(rf'(import |"){tool}\b', code)]
+    uses = f", which uses {' and '.join(tools)}" if tools else ""
+    return f"""<p class="lv-note lv-preface">This notebook has been run for you, and its controls
+and answer boxes work here. To change its code{uses},
+<a href="../install.html">install the course</a> or
+<a href="{escape(binder(docname))}">use Binder</a>.</p>"""
+
+
+def convert(app: Sphinx, doctree: nodes.document) -> None:
+    docname, code = app.env.docname, ""
+    for part in list(doctree.findall(nodes.container)):
+        if "cell_input" not in part["classes"]:
+            continue
+        if html := stand_in(part.astext(), docname):
+            part.parent.replace_self(nodes.raw("", html, format="html"))
+        else:
+            code += part.astext()
+    if re.match(r"lessons/\d", docname):
+        title = doctree.next_node(nodes.title)
+        title.parent.insert(1, nodes.raw("", preface(code, docname), format="html"))
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-read", convert)

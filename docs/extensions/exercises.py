@@ -1,0 +1,51 @@
+"""An exercise's answer box, and the list of those that are done."""
+
+from html import escape
+
+from jobs.exercises import feedback, question
+
+from layoutviz.course.checker import Exercise
+from layoutviz.course.exercises import LESSONS
+
+NEEDS = {"torch": "torch", "compiler": "a Fortran compiler"}
+TOOLS = """<p class="lv-note"><code>lv.recover</code>, <code>lv.diagnose</code> and
+<code>lv.explain</code> are on <a href="../fix.html">Fix my array</a>.
+It takes these files.</p>"""
+VARIANTS = """<button type="button" class="lv-another">Another like it</button>
+<button type="button" class="lv-original" hidden>The original</button>"""
+
+
+def form(exercise: Exercise, binder: str) -> str:
+    if exercise._needs:
+        needs = " and ".join(NEEDS[need] for need in exercise._needs)
+        return f"""<div class="lv-form"><p>This exercise needs {needs}, which a browser cannot run.
+<a href="{escape(binder)}">Answer it on Binder</a>.</p>{feedback(exercise, "")}</div>"""
+    return f"""
+<form class="lv-form" id="{exercise.name}" data-job="check" autocomplete="off"
+    aria-label="Exercise {exercise.name}">
+  <input type="hidden" name="name" value="{exercise.name}">
+  <input type="hidden" name="variant" value="{exercise._variant or 0}">
+  {question(exercise)}{TOOLS if exercise.name.startswith("hunt") and exercise._given else ""}
+  <div class="lv-row">
+    <label><span>Your answer <b class="lv-done" hidden>✓ Done</b></span>
+      <input name="answer"></label>
+    <div class="lv-actions">
+      <button>Check</button> {VARIANTS if exercise._has_variants else ""}
+    </div>
+  </div>
+  <div class="lv-status"></div>
+  <div class="lv-result">{feedback(exercise, "")}</div>
+</form>"""
+
+
+def progress(prefix: str) -> str:
+    """A row for each lesson whose name starts so. exercises.js fills in what the browser holds."""
+    rows = "".join(
+        f'<li data-names="{" ".join(names)}"><progress max="{len(names)}" value="0" '
+        f'aria-hidden="true"></progress> <span>0 of {len(names)}</span> '
+        f'<a href="{lesson}.html#{names[0]}">{lesson}</a></li>'
+        for lesson, names in LESSONS.items()
+        if lesson.startswith(prefix)
+    )
+    note = "The exercises that you have done on this site. Your browser keeps the list."
+    return f'<div class="lv-progress"><p class="lv-note">{note}</p><ul>{rows}</ul></div>'

@@ -1,0 +1,27 @@
+"""What the site's forms ask of the package. This runs in the browser, on NumPy alone.
+
+A job takes a form's fields, and returns what an explorer's function may. Nothing typed is executed.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from layoutviz.interactive.content import render
+from layoutviz.interactive.play import play
+
+from .exercises import check
+from .fix import advise, diagnose, explain, recover
+
+JOBS: dict[str, Callable[..., Any]] = {
+    "advise": advise,
+    "check": check,
+    "diagnose": diagnose,
+    "explain": explain,
+    "play": play,
+    "recover": recover,
+}
+
+
+def run(job: str, fields: dict[str, Any]) -> str:
+    """The job's answer, or its refusal, as HTML."""
+    return render(JOBS[job], fields)

@@ -1,0 +1,95 @@
+"""Answer boxes, which ask the notebook's own checker."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import layoutviz as lv
+from layoutviz.course.exercises import LESSONS, RETIRED
+from tests.browser.site import MARKUP, SITE, fits_a_phone, has_loaded_python, tab_to
+
+pytestmark = pytest.mark.browser
+ASKED = {lesson: [name for name in LESSONS[lesson] if name not in RETIRED] for lesson in LESSONS}
+
+
+def answer(form, text):
+    form.get_by_role("textbox").fill(text)
+    form.page.keyboard.press("Enter")
+    return form.locator(".lv-result")
+
+
+@pytest.mark.parametrize("lesson", ASKED)
+def test_every_exercise_has_a_box(lesson):
+    html = (SITE / "lessons" / f"{lesson}.html").read_text("utf-8")
+    assert re.findall(r'id="([\w-]+)" data-job="check"', html) == ASKED[lesson]
+    assert "Not answered yet" not in html
+
+
+def test_hints_and_solutions_are_folded_and_need_no_python(tab):
+    tab.goto("lessons/07_moving_data.html")
+    form = tab.locator("#onednn-padding")
+    solution = form.get_by_text("288", exact=True)
+    expect(solution).to_be_hidden()
+    form.locator("summary", has_text="Solution").press("Enter")
+    expect(solution).to_be_visible()
+    assert not has_loaded_python(tab)
+
+
+def test_from_a_mistake_to_a_variant_by_keyboard_and_the_work_is_kept(tab):
+    tab.goto("lessons/00_start_here.html")
+    form = tab.locator("#start-strides")
+    tab_to(form.get_by_role("textbox"))
+    mistake = repr(lv.exercise("start-strides").check((1, 3))).splitlines()[1]
+    expect(answer(form, "[1 3]")).to_contain_text(mistake)
+    expect(form.locator("desc")).to_contain_text("your answer")
+    assert fits_a_phone(tab)
+    expect(answer(form, MARKUP)).to_contain_text("does not fit")
+    expect(form.get_by_text("Done")).to_be_hidden()
+    expect(answer(form, "2, 1")).to_contain_text("Correct.")
+
+    variant = lv.exercise("start-strides", variant=1)
+    form.get_by_role("button", name="Another").press("Enter")
+    expect(form.locator(".lv-question")).to_contain_text(variant._question)
+    expect(form.get_by_role("textbox")).to_be_focused()
+    expect(answer(form, "2, 1")).to_contain_text("Not yet.")
+    expect(answer(form, variant._spelt)).to_contain_text("Correct.")
+    form.get_by_role("button", name="The original").press("Enter")
+    expect(form.get_by_role("textbox")).to_have_value("2, 1")
+
+    tab.reload()
+    expect(form.get_by_role("textbox")).to_have_value("2, 1")
+    expect(form.get_by_text("Done")).to_be_visible()
+
+
+def test_a_puzzle_draws_the_answer_and_counts_towards_progress(tab):
+    tab.goto("lessons/puzzles.html")
+    form = tab.locator("#puzzle-nine")
+    expect(form.locator("svg image").first).to_be_visible()
+    result = answer(form, "x.reshape(3, 64, 48).T")
+    expect(result).to_contain_text("Not yet.")
+    expect(result.locator("desc")).to_contain_text("your")
+    expect(answer(form, "x.view(3, 48, 64).permute(1, 2, 0)")).to_contain_text("Correct.")
+    row = tab.locator(".lv-progress li", has_text="puzzles")
+    expect(row).to_contain_text(f"1 of {len(ASKED['puzzles'])}")
+
+
+def test_a_hunt_comes_with_its_data(tab):
+    tab.goto("lessons/10_debug_your_arrays.html")
+    for name, array in zip(["expected.npy", "got.npy"], lv.exercise("hunt-image").data()):
+        with tab.expect_download() as started:
+            tab.locator("#hunt-image").get_by_role("link", name=name).click()
+        assert started.value.suggested_filename == name
+        assert np.array_equal(np.load(started.value.path()), array)
+
+
+def test_the_browsers_python_accepts_this_pythons_solutions(tab):
+    """Its integers are narrower, and its NumPy is another release."""
+    tab.goto("fix.html")
+    for name in sum(ASKED.values(), []):
+        for variant in (0, 1):
+            solution = lv.exercise(name, variant or None)._spelt
+            fields = {"name": name, "variant": str(variant), "answer": solution}
+            html = tab.evaluate("(fields) => python.ask(null, 'check', fields, () => {})", fields)
+            assert 'class="lv-correct"' in html, (fields, html[-300:])
