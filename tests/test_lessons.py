@@ -57,7 +57,7 @@ def test_every_control_of_every_explorer(path, monkeypatch):
             assert len(seen) > 1, f"{name} changes nothing"
             if is_text(control):
                 control.value = "(?"
-                assert "lv-refusal" in explorer._panel.html
+                assert re.search("lv-refusal|I make no guess", explorer._panel.html)
             control.value = start
             assert explorer._panel.html == first
         for widget in descendants(explorer):

@@ -93,15 +93,15 @@ def files_padded(dice: Dice) -> Exercise:
     heights = pictures.terrain(dice, rows, columns).astype("<i2")
     pitch = -(-2 * columns // multiple) * multiple // 2  # in values
     padded = np.pad(heights, ((0, 0), (0, pitch - columns)))
-    values = f'np.frombuffer(raw, "<i2", offset={header})'
+    values = f'np.frombuffer(scan, "<i2", offset={header})'
     return ask(
         f"A scanner's manual says: a header of {header} bytes, and then {rows} rows of {columns} "
         f"little-endian int16 values, with each row padded to a multiple of {multiple} bytes. "
-        "A colleague's reader gives a sheared map. Make the right one from the bytes in `raw`.",
-        image('np.frombuffer(raw, "<i2", offset=2)'),
+        "A colleague's reader gives a sheared map. Make the right one from the bytes in `scan`.",
+        image('np.frombuffer(scan, "<i2", offset=2)'),
         heights,
         spelt=f"{values}.reshape({rows}, {pitch})[:, :{columns}]",
-        given={"raw": b"SCAN".ljust(header, b"\0") + padded.tobytes()},
+        given={"scan": b"SCAN".ljust(header, b"\0") + padded.tobytes()},
         scene=lambda: images({WANTED: heights}),
         hint=f"A row has {2 * columns} bytes of data. Round that up, and divide by 2 for values.",
         why=f"Rows start {2 * pitch} bytes apart, which is {pitch} values. "
@@ -113,7 +113,7 @@ def files_padded(dice: Dice) -> Exercise:
             ),
             (padded, "The rows line up. Now slice off the padding at their ends."),
             (
-                f'np.frombuffer(raw[:-{header}], "<i2").reshape({rows}, -1)[:, :{columns}]',
+                f'np.frombuffer(scan[:-{header}], "<i2").reshape({rows}, -1)[:, :{columns}]',
                 "The rows line up, but the map is shifted: that reads the header as data.",
             ),
         ],

@@ -124,22 +124,28 @@ def hunt_coupler(dice: Dice) -> Exercise:
         f"A climate model keeps `t(pcols,pver)`, with pcols = {pcols} and pver = {pver}. Only the "
         f"first ncol = {ncol} columns of air are in use: there `t(i,k) = 10*i + k`, and the rest "
         "is 0. The coupler hands all of `t` to FTorch 1.1 with `layout=[2,1]`, and Torch receives "
-        f"`got`. The network takes `got[:{ncol}]`, and its forecasts are nonsense. From `got`, "
+        f"`handed`. The network takes `handed[:{ncol}]`, and its forecasts are nonsense. From `handed`, "
         "make the (ncol, pver) array that it should have had.",
-        array("got"),
+        array("handed"),
         t[:ncol],
-        spelt=f"got.reshape({pver}, {pcols}).T[:{ncol}]",
-        given={"got": t.ravel(order="F").reshape(pcols, pver)},
-        hint="Read row by row, `got` is Fortran's memory. How long is one level there?",
+        spelt=f"handed.reshape({pver}, {pcols}).T[:{ncol}]",
+        given={"handed": t.ravel(order="F").reshape(pcols, pver)},
+        hint="Read row by row, `handed` is Fortran's memory. How long is one level there?",
         why="Undo the scramble on the whole array, and only then drop the unused columns. The "
-        "lasting fix is the default layout, with which `got[:ncol]` is right as it stands.",
+        "lasting fix is the default layout, with which `handed[:ncol]` is right as it stands.",
         mistakes=[
-            (f"got[:{ncol}]", "That is the bug: `layout=[2,1]` kept the shape, and moved values."),
-            ("got.T", "`got` is not the transpose of `t`, so `.T` cannot mend it. Reshape first."),
+            (
+                f"handed[:{ncol}]",
+                "That is the bug: `layout=[2,1]` kept the shape, and moved values.",
+            ),
+            (
+                "handed.T",
+                "`handed` is not the transpose of `t`, so `.T` cannot mend it. Reshape first.",
+            ),
             (t, "That is all of `t`, mended. Now drop the unused columns of air."),
             (t[:ncol].T, "Those are the right values, as (pver, ncol). One more step."),
             (
-                f"got[:{ncol}].reshape({pver}, {ncol}).T",
+                f"handed[:{ncol}].reshape({pver}, {ncol}).T",
                 "That cuts before it mends. In memory, the unused cells come after each level.",
             ),
         ],

@@ -103,34 +103,34 @@ def interleave_rotary(dice: Dice) -> Exercise:
 def interleave_qkv(dice: Dice) -> Exercise:
     tokens, heads, width = dice.number(2, 2, 3), *dice.several((4, 2), (2, 4, 5))
     part = dice.number(1, 0, 2)
-    x = np.arange(tokens * heads * 3 * width).reshape(tokens, -1)
+    fused = np.arange(tokens * heads * 3 * width).reshape(tokens, -1)
     split, shape = (tokens, heads, 3, width), (tokens, heads, width)
     third, name = heads * width, "qkv"[part]
-    bug = f"x[:, {part * third}:{(part + 1) * third}].reshape{shape}"
+    bug = f"fused[:, {part * third}:{(part + 1) * third}].reshape{shape}"
     return ask(
         f"One layer computes q, k and v together, for {tokens} tokens and {heads} heads of {width} "
-        "features. Each row of `x` holds the first head's q, k and v, then the second head's, and "
+        "features. Each row of `fused` holds the first head's q, k and v, then the second head's, and "
         f"so on. A port of the model takes {name} as `{bug}`. It runs, and writes nonsense. "
         f"Give the right {name}, as (token, head, feature).",
-        array("x"),
-        np.stack([np.split(head, 3, 1)[part] for head in np.split(x, heads, 1)], axis=1),
-        spelt=f"x.reshape{split}[:, :, {part}]",
-        given={"x": x},
+        array("fused"),
+        np.stack([np.split(head, 3, 1)[part] for head in np.split(fused, heads, 1)], axis=1),
+        spelt=f"fused.reshape{split}[:, :, {part}]",
+        given={"fused": fused},
         hint="A row has three axes in it. List them from the slowest to the fastest.",
         why="A row splits as (head, q/k/v, feature). The port assumed (q/k/v, head, feature).",
         mistakes=[
             (bug, "That is the bug. It assumes that the q of every head comes before any k."),
             (
-                f"x.reshape{*shape, 3}[..., {part}]",
+                f"fused.reshape{*shape, 3}[..., {part}]",
                 "That takes every third value, as if q, k and v alternated feature by feature.",
             ),
             (
-                f"x.reshape{split}",
+                f"fused.reshape{split}",
                 f"The split is right. Now pick {name} from the axis of extent 3.",
             ),
             *(
                 (
-                    f"x.reshape{split}[:, :, {other}]",
+                    f"fused.reshape{split}[:, :, {other}]",
                     f"The split is right, but that is {'qkv'[other]}.",
                 )
                 for other in range(3)
