@@ -172,6 +172,7 @@ def test_what_the_report_says(declaration, section, said):
         ("#if A\nreal*4 x(2,3)\n#else\nreal*8 x(2,3)\n#endif", None, "several ways"),
         ("integer size\nreal x(2,3)", None, "needs the name 'size'"),
         ("integer :: rows(2)\nreal x(4,3,2)", "x(rows,:,:)", "vector subscript"),
+        ("real :: x(n,m)", "x(:n%2,:)", "a remainder is mod"),
         (STATE, "q", "needs a variable"),
         (STATE + "type(state_t) :: s(9)", "s%q", "array of structures"),
         (STATE + "type(state_t) :: s(9)", "s(:)%q(1,:)", "array of structures"),

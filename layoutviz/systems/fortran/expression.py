@@ -88,6 +88,8 @@ class _Reader:
             self.tokens[-1] in "(%" or token[-1] == "%" or token.count("(") > token.count(")")
         ):
             token += self.tokens.pop()
+        if re.search(r"%(?![a-z])", token):
+            raise self.refuse("'%' needs a component's name after it; a remainder is mod(a,b)")
         return self.lookup(token)
 
     def function(self, name: str) -> int:

@@ -70,7 +70,9 @@ class Advice(Report):
     def _picture(self) -> Picture:
         layout = self._example.layout
         array = Reading(layout, self._part.text, lower_bounds=(1,) * layout.ndim)
-        tensor = Reading(self.layout, "the tensor that you want")
+        copied = self.calls["layout"].copied
+        title = "your order, before the copy" if copied else "the tensor that you want"
+        tensor = Reading(self.layout, title)
         return Picture(with_origins([Buffer([array, tensor], self._example.whole.size)]))
 
 
