@@ -39,17 +39,21 @@ def measure(part: Designator, sizes: Sizes) -> Measured:
 def illustrate(part: Designator, sizes: Sizes) -> Measured:
     """The layouts, with the smallest handy value for each size that is not known."""
     given = _read_sizes(sizes)
+    problems = []
     for margin in (0, 1, 2, 10, 100, 10_000):
         ruler = _Ruler(part, given, margin)
         try:
             measured = ruler.measure()
-        except LayoutError:
+        except LayoutError as error:
             if not ruler.made_up:
                 raise
+            problems.append(f"{error} (The sizes {ruler.made_up} were made up: give yours.)")
         else:
             if measured.layout.size or not measured.made_up:
                 return measured
-    return measure(part, sizes)
+    if problems:
+        raise LayoutError(problems[0])
+    return measured
 
 
 def _read_sizes(sizes: Any) -> dict[str, int]:
