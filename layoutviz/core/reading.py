@@ -131,6 +131,8 @@ def _from_text(text: str, what: str) -> list[int]:
     if re.search(r"[()\[\]{}<>]", body):
         raise refuse("it is not one list in one pair of brackets")
     body = body.removesuffix(",").strip()
+    if re.search("[x×]", body) and re.search(r"\d[\s,;]+\d", body):
+        raise refuse("it has x between some numbers and not between others")
     numbers = []
     for word in re.split(r"\s*[,;x×]\s*|\s+", " ".join(body.split())) if body else []:
         if not word:

@@ -1,18 +1,15 @@
 """What the playground does with its two texts. It needs no widgets, so the site runs it too."""
 
-import re
 from functools import partial
 from textwrap import wrap
 
-from ..analysis.parse import read_log
 from ..core.addressing import address_of, indices_at, span_of
-from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import Ints, plain_text
 from ..core.strides import position
 from ..draw import Buffer, Picture, Reading, show
-from ..systems import fortran
 from .operations import Array, apply
+from .start import read_start
 
 LAYOUTS = (
     "3x4",
@@ -33,25 +30,10 @@ OPERATIONS = (
 )
 MAX_EXAMPLE = 10**6
 
-# Numbers, bare or after one of the few words that leave them a row-major shape
-_SHAPE = re.compile(
-    r"(?i)(?:(?:\w+[._])?(?:shape|sizes?(?!\(\[)|dims|lens)(?:\(\))?(?: ?[=:])? ?|\w ?= ?)?"
-    r"(?:(?:np\.|numpy\.|torch\.)?(?:zeros|ones|empty|randn?)\((?P<made>[^a-z]*)\)"
-    r"|(?P<bare>(?:(?:torch\.)?size|tensor(?:shape)?|(?:np\.)?array|np\.int\d+|[^a-z:]|[xl])*+))"
-)
-_FORTRAN = re.compile(
-    r"(?im)^ *(real|integer|logical|complex|character|double *precision|dimension)\b"
-    r"|^[^(\[\n]*[\w\s]::(?![\w:]+[({<] ?[{(])|\) *(,[\w ,()]*)?::|\A[a-z]\w* *\([^=()\[]*\) *(;|$)"
-)
-# A statement that is only a name with subscripts
-_SECTION = re.compile(
-    r"(?i)(?!(?:real|integer|allocate|parameter)\b)(\w[\w%]* *\([^\n;&]*\))(?: *![^\n]*)?"
-)
-
 
 def play(layout: str, operations: str) -> tuple[str, Picture]:
     """The Python that reproduces the result, and its picture. Nothing typed is executed."""
-    start, code, remarks = _start(plain_text(layout, "The layout"))
+    start, code, remarks = read_start(plain_text(layout, "The layout"))
     result, notes = apply(start, operations)
     stages = [result]  # the last view of each buffer
     while stages[0].source:
@@ -59,37 +41,6 @@ def play(layout: str, operations: str) -> tuple[str, Picture]:
     lines = [f"# {line}" for note in remarks + notes for line in wrap(note, 86)]
     lines += ["import layoutviz as lv", f"start = {code}", *_with_layouts(stages)]
     return "\n".join(lines + _with_numpy(stages)), _picture(start, stages, bool(operations.strip()))
-
-
-def _start(text: str) -> tuple[Layout, str, list[str]]:
-    """The layout, the Python that makes it, and remarks on how the text was read."""
-    shape = _SHAPE.fullmatch(words := " ".join(text.split()))
-    if shape and not re.search(r"[)\]}] ?,? ?[(\[{]", words):
-        layout = Layout.row_major(shape["made"] or shape["bare"] or "")
-        return layout, f"lv.Layout.row_major({layout.shape})", []
-    if _FORTRAN.search(re.sub(r"\s+", lambda s: "\n" if "\n" in s[0] else " ", text)):
-        parts = _declaration_and_section(text)
-        return fortran.section(*parts), f"lv.fortran.section({', '.join(map(repr, parts))})", []
-    log = read_log(text)
-    if not log.layouts and not log.remarks:
-        raise LayoutError(
-            f"Cannot read a layout from {quoted(text)}. Give a shape alone, as in 3x4, which is "
-            "row-major; a shape and strides, as in (3,4):(1,3); or Fortran, as in real :: a(3,4)."
-        )
-    if not log.layouts:
-        raise LayoutError(" ".join(log.remarks))
-    first, *others = log.layouts
-    remarks = [f"This is the first of {len(log.layouts)} layouts in the text."] if others else []
-    if log.unused and not others:
-        remarks.append(f"This part of the text was not used: {quoted(log.unused)}")
-    return first, f"lv.{first!r}", log.remarks + remarks
-
-
-def _declaration_and_section(text: str) -> tuple[str, ...]:
-    head = re.sub(r"(?:[\s;]|![^\n]*)*+\Z", "", text) if ";" in text or "\n" in text else text
-    cut = max(head.rfind(";"), head.rfind("\n"))
-    declaration, last = head[: max(cut, 0)].rstrip(), _SECTION.fullmatch(head[cut + 1 :].strip())
-    return (declaration, last[1]) if last and declaration[-1:] not in ("", "&") else (text,)
 
 
 def _with_layouts(stages: list[Array]) -> list[str]:

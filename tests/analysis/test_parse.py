@@ -42,6 +42,8 @@ LINES = {
     "shape=(3, 4) strides=(32, 8) dtype=float64": L((3, 4), (4, 1)),
     "shape=(3, 4) strides=(32, 8) in elements": L((3, 4), (32, 8)),
     "shape=(3,) stride()=(4,) itemsize=4": L(3, 4),
+    "x: torch.Size([2, 3]) stride: (6, 2)": L((2, 3), (6, 2)),
+    "tensor<ptr<f32, gmem> o (8,5):(5,1)>": L((8, 5), (5, 1)),
     repr(L((2,), (-1,), 1)): L((2,), (-1,), 1),
 }
 
@@ -100,6 +102,13 @@ def test_a_real_error_from_torch():
         ("x.size(0) x.stride(1) x.size() x.stride()", "Paste"),
         ("could not be broadcast together with shapes (3,4) (4,1)", "Paste"),
         ("convDesc = conv2d, miopenPaddingDefault, {1, 1}, {2, 2}, {1, 1},", "Paste"),
+        ("ComposedLayout((8,64):(64,1), Swizzle<3,3,3>)", "swizzle"),
+        ("(4,8):(8,1)@1", "composed"),
+        ("sizes [2], strides [1], offset 1,024", "1,024"),
+        ("sizes [2], strides [1], offset 2 + 3", "offset"),
+        ("sizes [2], strides [1], offset=start", "start"),
+        ("sizes 2, n strides 4, m", "'n'"),
+        ("size 2 stride 3e1", "3e1"),
         ("(" * 3_000_000, "up to"),
     ],
     ids=lambda value: value[:12],
@@ -132,8 +141,9 @@ def test_an_odd_stride_needs_no_dtype():
     assert lv.parse("(3, 4) (4, 1)") == [L.row_major((3, 4))]
 
 
-def test_a_typestr_of_text_counts_characters():
-    assert lv.parse(str(np.zeros((2, 3), "U3").T.__array_interface__)) == [L((3, 2), (1, 3))]
+@pytest.mark.parametrize("dtype", ["U3", "S3", "?", "f8,i4", "M8[s]"])
+def test_any_typestr(dtype):
+    assert lv.parse(str(np.zeros((2, 3), dtype).T.__array_interface__)) == [L((3, 2), (1, 3))]
 
 
 def test_a_cudnn_log():
@@ -165,6 +175,8 @@ def test_nothing_is_passed_over_in_silence(first):
 def test_a_unit_is_not_assumed_in_silence():
     with pytest.warns(UserWarning, match="taken to count elements"):
         assert lv.parse("shape (5, 3), strides (2, 2)") == [L((5, 3), (2, 2))]
+    with pytest.warns(UserWarning, match="taken to count elements"):
+        assert lv.parse("shape=[3], strides=[8], dtype=float64") == [L(3, 8)]
 
 
 def test_two_shapes_and_then_two_strides():

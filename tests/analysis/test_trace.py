@@ -64,7 +64,7 @@ def test_a_view_with_smaller_elements_has_its_own_units(z):
     result = lv.trace("z.imag", z=z)
     assert [(step.layout, step.copied) for step in result.steps] == [(lv.Layout(3, 2, 1), False)]
     assert "complex128" in str(result) and "each step's own dtype" in str(result)
-    assert "the same memory, as float64" in words(result._picture())
+    assert "the same memory, in float64" in words(result._picture())
 
 
 def field():

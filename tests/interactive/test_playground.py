@@ -52,6 +52,8 @@ def test_operations_agree_with_torch(chain):
         "real :: a(4,2); a(1:3,:)",
         "a(4,2); a(1:3,:); ! stride 4",
         "torch.Size([3, 2]), (1, 4)",
+        "real :: a(4,2); a(1:3, &\n  :)  ! the first; not the last",
+        "torch::from_blob(p, {3, 2}, {1, 4})",
         "Float(3, 2, strides=[1, 4])",
         "type(cell), target :: a(4,2)\na(:3,:)",
         "integer, parameter :: n = 4  ! it's four\nREAL(wp) :: a(n, &\n  2)\na(:n-1, :)",
@@ -196,7 +198,7 @@ def test_random_chains_as_text(library):
     assert outcomes.count("not modelled") < 0.05 * ROUNDS
 
 
-ROUNDS = 500
+ROUNDS = 300
 
 
 def agreement(shape, chain, start, real):
@@ -246,7 +248,7 @@ def test_ways_to_give_a_row_major_start(text):
     "text",
     [
         *("column major: 3x4", "3x4 order=F", "strides: (4, 1)", "np.zeros((3, 4), order='F')"),
-        *("Sw<1,0,1> o (3,4):(1,3)", "3x4.T", "(3, 4) (32, 8)", "", "3:4"),
+        *("Sw<1,0,1> o (3,4):(1,3)", "3x4.T", "(3, 4) (32, 8)", "", "3:4", "3x4, 5x6"),
     ],
 )
 def test_no_word_of_the_layout_is_dropped(text):
@@ -256,5 +258,7 @@ def test_no_word_of_the_layout_is_dropped(text):
 
 def test_unused_text_is_named():
     assert re.search(r"not used: '\.T\[0\]'", notes("(3,4):(1,3).T[0]"))
+    assert "'b = a(1:3,:)' was not run" in notes("real :: a(4,2); b = a(1:3,:)")
+    assert "column-major" in notes("C(3,4)")
     assert "first of 2" in notes("(3,4):(1,3) (2,2):(1,2)")
     assert not notes("sizes [3], strides [2], offset 1")

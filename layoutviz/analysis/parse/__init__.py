@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from math import gcd
 from typing import NamedTuple
 
 from ...core.addressing import span_of
@@ -10,30 +9,22 @@ from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout
 from ...core.reading import Ints, normalised, read_int, read_ints
 from .forms import IS, NEAR, Found, find
+from .units import SIZE, Refused, itemsize_of
 
 MAX_LOG = 2_000_000
 
 _OFFSET = (
-    rf"(?i)(?P<byte>bytes?[_ ])?offset{IS}(?P<value>(?:-?\d|[su]\d|\?)[-\w*+]*(?:\.\d+)?)( bytes)?"
+    rf"(?i)(?P<byte>bytes?[_ ])?offset{IS}"
+    r"(?P<value>(?:\(?-?\d|[a-z]\d*\b|\?|(?<=[=:])\w|(?<=[=:] )\w)"
+    r"(?:\w|[.,]\d| ?[-+*] ?\w)*)( bytes)?"
 )
-_SIZE = (
-    r"(?i)(?:item|element)[_ ]?size(?:\(\))?\W{1,4}(?P<bytes>[1-9]\d{0,3})"
-    r"|(?<![\w.])(?:np\.|numpy\.)?(?:float|u?int|complex)(?P<bits>8|16|32|64|128|256)\b(?!\()"
-    r"|(?<!\w)[<>|](?P<kind>[biufcmsv])(?P<count>[1-9]\d{0,3})"
-)
-_ELEMENTS = r"(?i)(?<!\d )\belements\b"
-# CuTe composes with o. A pointer before it only says where the buffer is.
-_COMPOSED = r"(?i)\b(?:sw|s|swizzle\w*)\s?[<(]\s?_?\d+\s?,\s?_?\d+\s?,\s?_?-?\d+\s?[>)]"
+_SWIZZLE = r"(?i)swizzle|\bsw? ?< ?_?\d+\s?,\s?_?\d+\s?,"
 
 
 class Log(NamedTuple):
     layouts: list[Layout]
     remarks: list[str]  # on what was passed over or assumed
     unused: str  # the text around the layouts
-
-
-class _Refused(LayoutError):
-    """The numbers can be read, but taking them as they stand would give a wrong layout."""
 
 
 def parse(text: str) -> list[Layout]:
@@ -67,27 +58,27 @@ def read_log(text: str) -> Log:
             f"parse takes text of up to {MAX_LOG:,} characters, not {quoted(text)}. "
             "Paste the lines that give sizes and strides."
         )
-    text = normalised(re.sub(r"\x1b\[[\d;]*m", "", text))
+    text = normalised(re.sub(r"\x1b\[[\d;]*m|Out\[\d+\]:", "", text))
     text = re.sub(r"\s+", lambda space: "\n" if "\n" in space[0] else " ", text)
     found = find(text)
     edges = [0, *(at for layout in found for at in (layout.start, layout.end)), len(text)]
     gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2])]
     layouts, remarks = [], []
     for n, (one, units, offsets) in enumerate(
-        zip(found, _beside(gaps, _SIZE), _beside(gaps, _OFFSET))
+        zip(found, _beside(gaps, SIZE), _beside(gaps, _OFFSET))
     ):
         source = text[one.start : one.end]
         try:
             _require_whole(gaps[n], gaps[n + 1], one)
             layout, doubt = _layout(one, f"{source} {units}", f"{source} {offsets}")
-        except _Refused as error:
+        except Refused as error:
             raise LayoutError(f"Cannot read {quoted(source)}. {error}") from None
         except LayoutError as error:
             remarks.append(f"Passed over {quoted(source)}: {error}")
         else:
             layouts.append(layout)
             remarks += [f"In {quoted(source)}, {doubt}"] if doubt else []
-    unused = re.sub(f"{_OFFSET}|{_SIZE[4:]}", "", " ".join(gaps))
+    unused = re.sub(f"{_OFFSET}|{SIZE[4:]}", "", " ".join(gaps))
     return Log(layouts, remarks, " ".join(unused.split()) if re.search(r"\w|\[", unused) else "")
 
 
@@ -114,16 +105,17 @@ def _beside(gaps: list[str], detail: str) -> list[str]:
 def _require_whole(before: str, after: str, found: Found) -> None:
     """Refuse a layout that is only a part of what the text says."""
     before, after = before[-NEAR:], after[:NEAR]
-    is_pointer = re.search(r"(?i)ptr\S*\s[o∘]\s?$", before)
-    is_inner = re.search(r"(?i)(?:\bo|∘)\s?$", before) and not is_pointer
-    line = before if is_pointer else before.rpartition("\n")[2]
-    if is_inner or re.search(_COMPOSED, line) or re.match(r"(?i)\s?(?:o\s|∘)", after):
-        raise _Refused(
+    # CuTe composes with o. A pointer before it only says where the buffer is.
+    before = re.sub(r"(?i)\w*ptr(?:(?!\so\s)[^∘]){0,60}\s[o∘]\s?$", "", before)
+    line = before.rpartition("\n")[2] + " " + after.partition("\n")[0]
+    is_composed = re.search(r"(?i)(?:\bo|∘)\s?$", before) or re.match(r"(?i)\s?(?:o\s|∘)", after)
+    if is_composed or re.search(_SWIZZLE, line) or re.match(r" ?[@*^] ?[\d(]", after):
+        raise Refused(
             "It is composed with a swizzle or another function, which changes its addresses and "
             "is not modelled here. To see the layout before that, paste only its (shape):(strides)."
         )
     if found.unit != "unsaid" and re.match(r",? -?\d+\)? ?(?:\n|$)", after):
-        raise _Refused("A number follows it. Say what that is, as in 'itemsize=8' or 'offset=8'.")
+        raise Refused("A number follows it. Say what that is, as in 'itemsize=8' or 'offset=8'.")
 
 
 def _layout(found: Found, units: str, offsets: str) -> tuple[Layout, str]:
@@ -132,49 +124,23 @@ def _layout(found: Found, units: str, offsets: str) -> tuple[Layout, str]:
     if found.strides is None:
         return Layout.row_major(shape), ""
     layout = Layout(shape, _numbers(found.strides, "strides"))
-    itemsize, doubt = _itemsize(found, layout, units)
+    itemsize, doubt = itemsize_of(found, layout, units)
     if any(stride % itemsize for stride in layout.strides):
-        raise _Refused(f"Its strides count bytes, but are not whole elements of {itemsize} bytes.")
+        raise Refused(f"Its strides count bytes, but are not whole elements of {itemsize} bytes.")
     layout = Layout(shape, [stride // itemsize for stride in layout.strides])
     given = {(m["value"], bool(m["byte"] or m[3])) for m in re.finditer(_OFFSET, offsets)}
     given = {(found.offset.replace("+ ", ""), False)} if found.offset else given
     if len(given) > 1:
-        raise _Refused("There are two offsets beside it. Give each layout a line of its own.")
+        raise Refused("There are two offsets beside it. Give each layout a line of its own.")
     if not given:  # NumPy prints none, and a reversed array does not start at its lowest address.
         lowest = 0 if found.unit in ("elements", "unsaid") else span_of(layout).start
         return Layout(shape, layout.strides, -lowest), doubt
     [(value, says_bytes)] = given
     offset = read_int(value, "offset")
     if offset % itemsize or (offset and says_bytes and itemsize == 1):
-        raise _Refused(f"Its offset of {offset} bytes is no known number of elements. Remove it.")
+        raise Refused(f"Its offset of {offset} bytes is no known number of elements. Remove it.")
     return Layout(shape, layout.strides, offset // itemsize), doubt
 
 
 def _numbers(text: str, what: str) -> Ints:
     return read_ints(re.sub(r"\b_(?=-?\d)", "", text), what)  # CuTe writes a constant as _2.
-
-
-def _itemsize(found: Found, layout: Layout, text: str) -> tuple[int, str]:
-    """What to divide the strides by, and any doubt about it."""
-    is_torch = found.unit != "bytes" and re.search(r"(?i)torch\.|storage.offset", text)
-    if found.unit == "elements" or is_torch or re.search(_ELEMENTS, text):
-        return 1, ""
-    stated = [*re.finditer(_SIZE, text)]
-    sizes = {_bytes(m) for m in stated if m["bytes"] or found.unit != "unsaid"}
-    common = gcd(*layout.strides)
-    is_certain = found.unit == "bytes" or any(m["bytes"] or m["kind"] for m in stated)
-    if len(sizes) == 1 and (is_certain or common % min(sizes) == 0):
-        return min(sizes), ""
-    # The size of a number is a power of two, so an odd stride reads alike in either unit.
-    if found.unit == "unsaid" or common % 2 or not common:
-        return 1, ""
-    fix = "If they count bytes, add the dtype, as in 'float64'. If not, add the word 'elements'."
-    if not is_certain and common % 4 and "stride" in text.lower():
-        return 1, f"the strides were taken to count elements. {fix}"
-    raise _Refused(f"NumPy's strides count bytes, and the text gives no one element size. {fix}")
-
-
-def _bytes(stated: re.Match[str]) -> int:
-    if stated["kind"]:  # a typestr such as <f8, in which U counts characters of 4 bytes
-        return int(stated["count"]) * (4 if stated["kind"] == "U" else 1)
-    return int(stated["bytes"] or int(stated["bits"]) // 8)

@@ -14,7 +14,10 @@ _SQUARE = r"\[[^\[\]]{0,800}+\]"
 _CURLY = r"\{[-\w\s,;*?]{0,800}+\}"
 _LIST = rf"(?:torch\.size\s?\(\s?{_SQUARE}\s?\)|{_ROUND}|{_SQUARE}|{_CURLY}|<[\w\s,]{{1,800}}+>)"
 _TUPLE = r"\((?:\s?-?\d++\s?,){1,64}+(?:\s?-?\d++)?\s?\)"
-_BARE = r"-?\d++(?:(?:\s?,\s?| ?[x×] ?| )(?:-?\d++|s\d++)|[x×*][\w?]++|\.\d++){0,64}+"
+_BARE = (
+    r"-?\d++(?:(?:\s?,\s?| ?[x×] ?| )-?\d++|(?:, ?| ?[x×] ?)[a-z]\d*+(?![\w.=:])"
+    r"|[*.]\w++|[a-z]\w*+){0,64}+"
+)
 _COMMA = r"\s?,\s?"
 IS = r"""(?:\(\))?+['"]?\s?(?:[=:]|is|of)?\s?"""
 
@@ -50,7 +53,7 @@ _FORMS = {
 _FIELD = (
     r"(?<!\w)(?:(?P<owner>\w{1,60})[._]|(?P<byte>bytes? ))?"
     r"(?P<word>sizes?|shape|lens|lengths|extents|dim(?:s|a|ensions)?|stride[sa]?)"
-    rf"(?!\(-?\d\))(?:\.values|\[\d*\](?=\s?=))?{IS}(?:type=int;\sval=|\((?=\{{))?"
+    rf"(?!\(-?\d\))(?:\.values|\[\d*\](?=\s?=))?{IS}(?:type=int;\sval=|\((?=[{{\[]))?"
     rf"(?P<list>{_LIST}|{_BARE}(?!=))(?P<bytes>\s?\(?(?:in )?bytes)?"
 )
 # A layer's settings, which look like layouts: a window with its stride, in several dialects
@@ -136,7 +139,7 @@ def _is_strides(field: re.Match[str]) -> bool:
 
 def _owner(field: re.Match[str]) -> str:
     owner = (field["owner"] or "").lower()
-    return "" if owner in ("byte", "bytes") else owner
+    return "" if owner in ("byte", "bytes", "torch") else owner
 
 
 def _unit(shape: re.Match[str], strides: re.Match[str], text: str) -> str:

@@ -106,7 +106,7 @@ def _draw(seen: list[tuple[Any, TraceStep]]) -> Picture | None:
             start = memory.start or id(memory.owner)
             title = "new memory" if step.copied else "memory"
             if any(start == other for other, _ in buffers):
-                title = f"the same memory, as {step._dtype}"
+                title = f"the same memory, in {step._dtype} elements,"
             home = buffers.get((start, step._dtype), Buffer([], title=title))
             # A later step may have changed this array's layout in place.
             values = array if layout_of(array) == step.layout else None

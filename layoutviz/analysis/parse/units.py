@@ -1,0 +1,46 @@
+"""Do these strides count bytes or elements?"""
+
+import re
+from math import gcd
+
+from ...core.errors import LayoutError
+from ...core.layout import Layout
+from .forms import Found
+
+SIZE = (
+    r"(?i)(?:item|element)[_ ]?size(?:\(\))?\W{1,4}(?P<bytes>[1-9]\d{0,3})"
+    r"|(?<![\w.])(?:np\.|numpy\.)?(?:float|u?int|complex)(?P<bits>8|16|32|64|128|256)\b(?!\()"
+    r"|(?<!\w)[<>|](?P<kind>[biufcmsv])(?P<count>[1-9]\d{0,3})"
+)
+_ELEMENTS = r"(?i)(?<!\d )\belements\b"
+
+
+class Refused(LayoutError):
+    """The numbers can be read, but taking them as they stand would give a wrong layout."""
+
+
+def itemsize_of(found: Found, layout: Layout, text: str) -> tuple[int, str]:
+    """What to divide the strides by, and any doubt about it."""
+    is_torch = found.unit != "bytes" and re.search(r"(?i)torch\.|storage.offset", text)
+    if found.unit == "elements" or is_torch or re.search(_ELEMENTS, text):
+        return 1, ""
+    stated = [*re.finditer(SIZE, text)]
+    stated = [m for m in stated if m["kind"] == "V"] or stated  # a record, and not its fields
+    sizes = {_bytes(m) for m in stated if m["bytes"] or found.unit != "unsaid"}
+    common = gcd(*layout.strides)
+    is_certain = found.unit == "bytes" or any(m["bytes"] or m["kind"] for m in stated)
+    if len(sizes) == 1 and (is_certain or common % min(sizes) == 0):
+        return min(sizes), ""
+    # The size of a number is a power of two, so an odd stride reads alike in either unit.
+    if common % 2 or not common or (found.unit == "unsaid" and "shape" not in text.lower()):
+        return 1, ""
+    fix = "If they count bytes, add the dtype, as in 'float64'. If not, add the word 'elements'."
+    if found.unit == "unsaid" or (not is_certain and common % 4 and "stride" in text.lower()):
+        return 1, f"the strides were taken to count elements. {fix}"
+    raise Refused(f"NumPy's strides count bytes, and the text gives no one element size. {fix}")
+
+
+def _bytes(stated: re.Match[str]) -> int:
+    if stated["kind"]:  # a typestr such as <f8, in which U counts characters of 4 bytes
+        return int(stated["count"]) * (4 if stated["kind"] == "U" else 1)
+    return int(stated["bytes"] or int(stated["bits"]) // 8)
