@@ -1,111 +1,146 @@
-"""Is there a header before the values, or padding after each row?
+"""Is there a header before the values, a trailer after them, or padding after each row?
 
-Either spoils the count of values, so the row's length must be found without dividing that count.
+Each spoils the count of values, so the row's length must be found without dividing that count.
 """
+
+import re
+from collections.abc import Iterator
+from math import prod
 
 import numpy as np
 
-from .evidence import numbers, weigh
+from ...core.reading import Ints
+from .evidence import echo, numbers, roughness, seam
 from .runs import Runs
 
-STRETCH = 2**16  # values from the middle, in which to look for a row
+STRETCH = 2**16  # values from the middle, in which to look for rows
 MIN_ROWS, MAX_ROWS = 8, 64  # that it takes to judge a column, and that are read
 
 
 def trimmed(data: np.ndarray, runs: Runs, dtype: np.dtype) -> Runs:
-    """The runs without a header or padding, if the values show either."""
-    if runs.number > 1:
-        return runs
+    """The runs without whatever margins the first of them shows."""
     values, size = runs.view(data, dtype)[0], dtype.itemsize
     for pitch in _pitches(values):
-        start = _first_row(values, pitch)
-        if start is None:
-            continue
-        number = (values.size - start) // pitch
-        rows = values[start : start + number * pitch].reshape(number, pitch)
-        if padding := _padding(rows):
-            return Runs(runs.start + start * size, (pitch - padding) * size, number, padding * size)
-        return Runs(runs.start + start * size, rows.size * size)
+        if ends := _whole_rows(values, pitch):
+            runs = runs.part(ends[0] * size, ends[1] * size)
+            padding = _padding(values[slice(*ends)].reshape(-1, pitch)) if runs.number == 1 else 0
+            return runs.rows(pitch * size, padding * size) if padding else runs
     return runs
 
 
+def trims_for(shape: Ints, data: np.ndarray, runs: Runs, dtype: np.dtype) -> Iterator[Runs]:
+    """With the shape known, less evidence will do: the excess only has to be unlike the rest."""
+    values, size = runs.view(data, dtype)[0], dtype.itemsize
+    wanted = prod(shape)
+    if runs.number > 1 or not 0 < wanted < values.size:
+        return
+    for number in (shape[0], shape[-1], prod(shape[:-1]), prod(shape[1:])):
+        if number > 1 and values.size % number == 0:
+            rows, width = values.reshape(number, -1), wanted // number
+            if np.ptp(numbers(rows[:: 1 + number // MAX_ROWS, width:])) == 0:
+                yield runs.rows(rows[0].nbytes, rows[0, width:].nbytes)
+    if _is_foreign(values[:-wanted], values[-wanted:]):
+        yield runs.part(runs.length - wanted * size, runs.length)
+    if _is_foreign(values[wanted:], values[:wanted]):
+        yield runs.part(0, wanted * size)
+
+
 def _pitches(values: np.ndarray) -> list[int]:
-    """The lags at which the ups and downs repeat most sharply, shortest first."""
+    """The lags at which the ups and downs repeat most sharply. An FFT tries them all at once."""
     start = max(values.size - STRETCH, 0) // 2
     signs = np.sign(np.diff(numbers(values[start : start + STRETCH])))
-    if signs.size < 16 * MIN_ROWS:
+    if signs.size < 24 * MIN_ROWS:
         return []
-    spectrum = np.fft.rfft(signs, 2 * STRETCH)
-    match = np.fft.irfft(abs(spectrum) ** 2)[: signs.size // 4]
-    # Channels repeat every 2, 3 or 4 values, so a row must stand out from lags 12 away.
-    peaks = match[24:-12] - np.maximum(match[12:-24], match[36:])
-    peaks = np.concatenate([np.zeros(24), peaks])
-    best = [int(lag) for lag in np.argsort(-peaks)[:3] if peaks[lag] > 0.03 * match[0]]
-    parts = [best[0] // k for k in range(8, 1, -1) if best[0] % k == 0] if best else []
-    best = [lag for lag in parts if peaks[lag] > 0.7 * peaks[best[0]]] + best
-    return [lag for lag in best if values.size // lag >= MIN_ROWS]
+    match = np.fft.irfft(abs(np.fft.rfft(signs, 2 * STRETCH)) ** 2)[: signs.size // 4]
+    # Channels repeat every 2, 3 or 4 values, so a row must stand out from the lags 12 away.
+    peaks = np.pad(match[24:-12] - np.maximum(match[12:-24], match[36:]), (24, 0))
+    lags = [int(lag) for lag in np.argsort(-peaks)[:3] if peaks[lag] > 0.03 * match[0]]
+    parts = [lag // n for lag in lags[:1] for n in range(8, 1, -1) if lag % n == 0]
+    lags = [part for part in parts if peaks[part] > 0.7 * peaks[lags[0]]] + lags
+    lags = [lag for lag in lags if values.size // lag >= MIN_ROWS]
+    return sorted(lags, key=lambda lag: values.size % lag > 0)
 
 
-def _first_row(values: np.ndarray, pitch: int) -> int | None:
-    """Where rows of this pitch start, or None if the values show no such rows."""
+def _whole_rows(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
+    """Where the rows start and stop, or None if the values show no rows of this pitch."""
     spare = values.size % pitch
-    if not spare:
-        return 0
-    starts = {spare: 0.0, 0: 0.0}
-    for start in starts:
-        evidence = weigh(values[start:], 1, pitch, values.size)
-        starts[start] = evidence.seam if evidence.echo > 0.05 else 0.0
-    start = max(starts, key=starts.__getitem__)
-    if starts[start] < 0.3:
-        if not (_is_foreign(values[:spare], values[spare:]) and evidence.echo > 0.15):
-            return None
-        start = spare
-    return start + pitch * _header_rows(values[start:], pitch) if start else 0
+    stop = values.size - spare
+    from_start, from_spare = (_seam_at(values, pitch, start) for start in (0, spare))
+    if spare and from_start > max(from_spare, 0.4):
+        return 0, stop - pitch * _margin_rows(values[:stop][::-1], pitch)
+    start = spare + pitch * _margin_rows(values[spare:], pitch)
+    is_header = (
+        start and echo(values, 1, pitch) > 0.1 and _is_foreign(values[:start], values[start:])
+    )
+    if is_header or (spare and from_spare > 0.3):
+        return start, values.size
+    return None if spare else (0, values.size)
 
 
-def _is_foreign(head: np.ndarray, body: np.ndarray) -> bool:
-    """Whether most of these values lie far outside the range of the rest."""
-    head, body = numbers(head), numbers(body[:: 1 + body.size // 4096])
-    low, high = body.min(), body.max()
-    is_tiny = (head != 0) & (abs(head) < 1e-37)  # as integers are, when they are read as floats
-    return bool(is_tiny.any() or np.mean(abs(head - (low + high) / 2) > high - low) > 0.5)
+def _seam_at(values: np.ndarray, pitch: int, start: int) -> float:
+    """How much clearer the seam is here than a little way along, within each of 1 to 4 channels."""
+    strides = [stride for stride in (1, 2, 3, 4) if pitch % stride == 0]
+    stride = min(strides, key=lambda stride: roughness(values, stride))
+    here, along = (seam(values[start + n :], stride, pitch // stride, values.size) for n in (0, 12))
+    return here - along
 
 
-def _header_rows(values: np.ndarray, pitch: int) -> int:
+def _margin_rows(values: np.ndarray, pitch: int) -> int:
     """A long header fills whole rows too. They end with a jump far larger than those after it."""
-    number = min(values.size // pitch, 8 + 4096 // (pitch * values.itemsize))
+    number = min(values.size // pitch, MIN_ROWS + 4096 // (pitch * values.itemsize))
     rows = numbers(values[: number * pitch]).reshape(number, pitch)
     jumps = np.median(abs(np.diff(rows, axis=0)), axis=1)
     ends = [k + 1 for k in range(len(jumps) - 4) if jumps[k] > 5 * jumps[k + 1 :].max() > 0]
     return max(ends, default=0)
 
 
+def _is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
+    """Whether the margin is something other than more of the same values, or of their fill."""
+    margin, body = (
+        margin[:4096],
+        np.append(body[:256], body[:: 1 + body.size // 2048]).astype(body.dtype),
+    )
+    outer, inner = numbers(margin), numbers(body)
+    is_new = ~np.isin(outer, inner)
+    is_far = (outer < inner.min() - np.ptp(inner)) | (outer > inner.max() + np.ptp(inner))
+    is_tiny = is_new & (abs(outer) < 1e-37)  # as integers are, when they are read as floats
+    is_text = bool(re.search(rb"[A-Za-z]{3}", margin.tobytes())) and margin.tobytes().isascii()
+    zeros = [x.tobytes().count(0) / x.nbytes for x in (margin, body)]
+    return bool(
+        is_far.mean() > 0.3
+        or (is_tiny & (outer != 0)).any()
+        or (is_text and not body[:256].tobytes().isascii())
+        or (zeros[0] > 0.4 and zeros[1] < 0.1)
+    )
+
+
 def _padding(rows: np.ndarray) -> int:
-    """The columns at the end that hold one value, or noise, right beside columns of real data.
+    """The columns at the end that hold a filler, or noise, right beside columns of real data.
 
     A dark border or a coast comes on gradually, or lies on both sides, and is not padding.
     """
     picks = np.unique(np.linspace(0, len(rows) - 2, MAX_ROWS).astype(int))
-    here, below = numbers(rows[picks]), numbers(rows[picks + 1])
+    here, below, corner = numbers(rows[picks]), numbers(rows[picks + 1]), rows[0, -1:]
     is_blank = here == here[0, -1]
-    is_dead = is_blank.all(axis=0)
-    if not is_dead[-1]:
-        ranks = np.searchsorted(np.sort(here, axis=None), [here, below]) / here.size
-        rough = abs(ranks[0] - ranks[1]).mean(axis=0)
-        is_dead = rough > max(0.17, 4 * np.median(rough[: len(rough) // 2]))
-    padding = int(np.argmin(is_dead[::-1]))
-    is_abrupt = is_blank[:, [0, -padding - 1]].mean() < 0.4
-    is_alone = is_dead[:-padding].mean() < 0.1 if padding else False
-    return padding if is_abrupt and is_alone else 0
-
-
-def is_header(values: np.ndarray, size: int) -> bool:
-    """Whether what comes before the last `size` values is something other than more of them."""
-    head, body = values[:-size][-4096:], values[-size:]
-    text = head.tobytes().strip(b"\0 ")
-    is_text = text.isascii() and not body[:4096].tobytes().isascii()
+    if is_blank[:, -1].all():
+        padding = int(np.argmin(is_blank.all(axis=0)[::-1]))
+        data = rows[picks, : rows.shape[1] - padding].ravel()
+        is_filler = len(set(corner.tobytes())) == 1 or _is_foreign(corner, data)
+        is_abrupt = is_blank[:, -padding - 1].mean() < 0.25 and is_blank[:, 0].mean() < 0.8
+        return padding if is_filler and is_abrupt else 0
+    ranks = np.searchsorted(np.sort(here, axis=None), [here, below]) / here.size
+    rough = abs(ranks[0] - ranks[1]).mean(axis=0)
+    is_noise = rough > max(0.17, 4 * np.median(rough[: len(rough) // 2]))
+    padding = int(np.argmin(is_noise[::-1]))
+    is_alone = np.count_nonzero(is_noise) == padding and len(picks) > MAX_ROWS / 2
     return (
-        is_text
-        or _is_foreign(head, body)
-        or head.tobytes().count(0) > 0.4 * head.nbytes > 2 * body[: head.size].tobytes().count(0)
+        padding
+        if is_alone and is_aligned(rows[0].nbytes, padding * rows.itemsize, rows.itemsize)
+        else 0
     )
+
+
+def is_aligned(pitch: int, gap: int, itemsize: int) -> bool:
+    """Whether the gap just rounds a row up to a multiple of 4, 8, 16 or more values."""
+    alignment = pitch & -pitch  # the largest power of 2 that divides it
+    return gap < alignment and alignment >= 4 * itemsize

@@ -28,9 +28,11 @@ class Candidate:
         axes = [axis for axis in self._axes if self._extents[axis] > 1]
         return "C" if axes == sorted(axes) else "F" if axes == sorted(axes)[::-1] else ""
 
+    def _values(self) -> np.ndarray:
+        return self._runs.view(self._source.data, self._dtype)
+
     def _view(self) -> np.ndarray:
-        values = self._runs.view(self._source.data, self._dtype)
-        return values.reshape(self._extents).transpose(self._axes)
+        return self._values().reshape(self._extents).transpose(self._axes)
 
     @cached_property
     def array(self) -> np.ndarray:
@@ -92,20 +94,3 @@ def _spelt(dtype: np.dtype) -> str:
 
 def type_name(dtype: np.dtype) -> str:
     return {"<": "little-endian ", ">": "big-endian ", "|": ""}[dtype.str[0]] + dtype.name
-
-
-def axes_for(shape: Ints, extents: Ints, likely: Ints) -> tuple[Ints, Ints]:
-    """The extents with the shape's 1s put back, and the axes that turn them into the shape.
-
-    Axes of equal length could go either way. They keep the order of `likely`, slowest first.
-    """
-    rows = tuple(range(len(shape)))
-    long = [n for n in extents if n > 1]
-    for order in (likely, rows, rows[::-1]):
-        if [shape[axis] for axis in order if shape[axis] > 1] == long:
-            break
-    else:
-        left = list(likely)
-        order = tuple(left.pop([shape[axis] for axis in left].index(n)) for n in long)
-        order = (*left, *order)
-    return tuple(shape[axis] for axis in order), tuple(map(order.index, rows))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.errors import LayoutError
 from .evidence import places
+from .floats import FLOATS, is_float
 from .runs import Runs
 
 MARKERS = ("<i", ">i", "<q", ">q")  # as `struct` spells 4 and 8 bytes in each byte order
@@ -29,7 +30,7 @@ def find_records(data: np.ndarray, name: str) -> Records | None:
         _refuse_split(data, name)
         return None
     main, end = _main(found), found[-1].end + width
-    if len(found) < MAX_WALK and _is_luck(data, marker, end):
+    if _is_luck(data, marker, found):
         return None
     if len(found) == MAX_WALK:
         main = _extended(main, data, marker, name)
@@ -55,12 +56,16 @@ def _walk(data: np.ndarray, marker: str) -> list[Runs]:
     return found
 
 
-def _is_luck(data: np.ndarray, marker: str, end: int) -> bool:
+def _is_luck(data: np.ndarray, marker: str, found: list[Runs]) -> bool:
     """Plain integers can pass for a record, as 8, 7, 9, 8 do. A true marker stands out."""
-    length, *words = data[: min(data.size, 256) // 8 * 8].view(marker).tolist()
-    rest = data[end:][: min(data.size - end, 256) // 8 * 8].view(marker).tolist()
-    alike = sum(length / 4 <= abs(word) <= length * 4 for word in words + rest)
-    return end < data.size / 2 and (length == 0 or alike > len(words + rest) / 4)
+    longest = max(found, key=lambda record: record.length)
+    words = longest.view(data, np.dtype(marker))[0, :64].astype(float) / longest.length
+    if np.count_nonzero(words == 1) > max(words.size / 4, 1):
+        return True
+    if found[-1].end + calcsize(marker) == data.size:
+        return False
+    is_alike = np.count_nonzero((words > 1 / 4) & (words < 4)) > words.size / 4
+    return not found[0].length or (is_alike and len(found) < 3)
 
 
 def _main(found: list[Runs]) -> Runs:
@@ -103,15 +108,18 @@ def truncated(name: str, at: int, length: int, left: int, width: int) -> LayoutE
     )
 
 
-def refuse_cut_first(data: np.ndarray, dtype: np.dtype, name: str) -> None:
-    """A first word that could be a length, and is quite unlike the values after it, is a marker."""
-    if dtype.itemsize < 4 or data.size < 256:
-        return
-    marker = dtype.str[0] + "i"
-    length, *words = unpack_from(f"{marker[0]}64i", data.data)
-    is_alike = any(length / 8 < abs(word) < length * 8 for word in words)
-    if data.size - 8 < length < min(100 * data.size, 2**29) and length % 4 == 0 and not is_alike:
-        raise truncated(name, 0, length, data.size - 4, 4)
+def refuse_cut_first(data: np.ndarray, name: str) -> None:
+    """A first word that could be a length, and is quite unlike the words after it, is a marker."""
+    for marker in MARKERS[:2] if data.size > 1024 else ():
+        length, *words = unpack_from(f"{marker[0]}256i", data.data)
+        is_length = data.size - 8 < length < min(100 * data.size, 2**29) and length % 4 == 0
+        is_alike = any(length / 8 < abs(word) < length * 8 for word in words)
+        floats = [dtype for dtype in FLOATS if dtype.str[0] == marker[0]]
+        is_data = any(is_float(data[None, 4:1028], dtype) for dtype in floats) or (
+            0 < max(map(abs, words)) < length / 8 and all(words[:8])
+        )
+        if is_length and is_data and not is_alike:
+            raise truncated(name, 0, length, data.size - 4, 4)
 
 
 def _refuse_split(data: np.ndarray, name: str) -> None:

@@ -26,7 +26,15 @@ class Runs(NamedTuple):
         shape = (self.number, self.length // dtype.itemsize)
         return np.ndarray(shape, dtype, data, self.start, (self.pitch, dtype.itemsize))
 
-    def whole(self, itemsize: int) -> "Runs":
+    def part(self, start: int, stop: int) -> "Runs":
+        """These bytes of each run."""
+        gap = self.pitch - (stop - start) if self.number > 1 else 0
+        return Runs(self.start + start, stop - start, self.number, gap)
+
+    def aligned(self, itemsize: int) -> "Runs":
         """Without the odd bytes at the front, which can only be a header."""
-        odd = self.length % itemsize
-        return Runs(self.start + odd, self.length - odd, self.number, self.gap + odd)
+        return self.part(self.length % itemsize, self.length)
+
+    def rows(self, pitch: int, gap: int) -> "Runs":
+        """One run, cut into padded rows."""
+        return Runs(self.start, pitch - gap, self.length // pitch, gap)

@@ -1,7 +1,8 @@
-"""The questions in turn: records, then the type, then a header or padding, then the extents."""
+"""The questions in turn: records, then the type, then the margins, then the extents."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from math import prod
 from typing import NamedTuple
 
@@ -9,16 +10,17 @@ import numpy as np
 
 from ...core.errors import LayoutError
 from ...core.reading import Ints
-from . import elements
-from .evidence import roughness
+from .elements import TYPES, likely_types, meanings, sample_bytes, suits
+from .evidence import at, places, roughness
+from .floats import refuse_wide_reals
 from .formats import refuse_known
 from .hints import filled
-from .margins import is_header, trimmed
-from .reading import Candidate, axes_for, type_name
+from .margins import is_aligned, trimmed, trims_for
+from .reading import Candidate, type_name
 from .records import Records, find_records, refuse_cut_first
 from .runs import Runs
 from .source import Source
-from .strides import Found, find_extents, find_order
+from .strides import Found, axes_for, find_extents, find_order
 
 TINY = 200  # Fewer values than this can look smooth by luck.
 NOISE = 0.3  # Neighbours this far apart in rank are as good as unrelated.
@@ -31,38 +33,29 @@ class Finding(NamedTuple):
     doubts: list[str]
 
 
-def search(source: Source, shape: Ints | None, types: list[np.dtype] | None) -> Finding:
+def search(source: Source, shape: Ints | None, hinted: list[np.dtype] | None) -> Finding:
     refuse_known(source.data[:4096].tobytes(), source.name)
     records = find_records(source.data, source.name)
-    whole = records.main if records else Runs(0, source.data.size)
-    likely = _types(source, whole, types, records)
     if not records:
-        head = source.data[: source.data.size // 8 * 8]
-        refuse_cut_first(
-            source.data, _types(source, Runs(0, head.size or 1), None, None)[0], source.name
-        )
-    dtype, runs = _fit(source, whole, likely, shape)
-    values = runs.view(source.data, dtype)
-    wanted = shape and filled(shape, values.size)
-    is_fortran = records is not None or (dtype.str[:2] == ">f" and source.given is None)
-    best, rivals, found = _arrange(Candidate(source, dtype, runs, (), ()), wanted, is_fortran)
-    others = [other for other in likely if other != dtype]
-    if shape:
-        others = [other for other in others if other.itemsize == dtype.itemsize]
-    doubts = list(_doubts(best, found, others, wanted, records))
-    if runs.number > whole.number:
-        extents = (runs.number, runs.pitch // dtype.itemsize)
-        rivals.insert(
-            0, Candidate(source, dtype, Runs(runs.start, runs.number * runs.pitch), extents, (0, 1))
-        )
-    for other in (others or [dtype.newbyteorder()])[:1]:
-        if other.itemsize != dtype.itemsize:
-            flat = whole.whole(other.itemsize)
-            rivals.append(
-                Candidate(source, other, flat, (flat.view(source.data, other).size,), (0,))
-            )
-        elif other != dtype:
-            rivals.insert(0 if others else 2, replace(best, _dtype=other))
+        refuse_cut_first(source.data, source.name)
+    whole = records.main if records else Runs(0, source.data.size)
+    types = _types(source, whole, hinted, records)
+    flat = _fit(source, whole, types, shape)
+    is_fortran = records is not None or (flat._dtype.str[:2] == ">f" and source.given is None)
+    found, (best, *rivals) = _arrange(flat, shape, is_fortran)
+
+    others = [other for other in types if other != best._dtype]
+    others = [other for other in others if not shape or other.itemsize == best._dtype.itemsize]
+    rivals = [_retyped(best, whole, other) for other in others[:1]] + rivals
+    doubts = list(_doubts(best, found, others, shape, records))
+    if (runs := best._runs).number > whole.number:
+        rows = (runs.number, runs.pitch // best._dtype.itemsize)
+        padded = Runs(runs.start, runs.number * runs.pitch)
+        rivals.insert(0, Candidate(source, best._dtype, padded, rows, (0, 1)))
+        if not shape and not is_aligned(runs.pitch, runs.gap, best._dtype.itemsize):
+            doubts.append("the columns that I took for padding could be data")
+    if best._dtype.itemsize > 1 and not (others or hinted):
+        rivals.append(replace(best, _dtype=best._dtype.newbyteorder()))
     return Finding(best, rivals[:3], records, doubts)
 
 
@@ -70,128 +63,110 @@ def _types(
     source: Source, runs: Runs, hinted: list[np.dtype] | None, records: Records | None
 ) -> list[np.dtype]:
     """The types that the values may have, best first."""
-    sample = elements.sample_bytes(source.data, runs)
-    if not hinted or hinted[0].itemsize == 16:
-        elements.refuse_wide_reals(sample, source.name, hinted is not None)
-    allowed = hinted or elements.FLOATS + elements.INTEGERS
-    if records and not hinted:  # One switch sets the byte order of the markers and the values.
-        allowed = [dtype for dtype in allowed if dtype.str[0] in (records.marker[0], "|")]
-    if not hinted and (records or runs.length < TINY):
-        allowed = [dtype for dtype in allowed if runs.length % dtype.itemsize == 0]
-    likely = elements.likely_types(sample, allowed)
-    if not likely:
+    sample = sample_bytes(source.data, runs)
+    if not hinted or hinted[0].itemsize == 16 and hinted[0].kind == "f":
+        refuse_wide_reals(sample, source.name, hinted is not None)
+    is_tiny = runs.number * runs.length < TINY
+    allowed = [t for t in hinted or TYPES if runs.length % t.itemsize == 0 or runs.length > TINY]
+    if not allowed:
         raise LayoutError(
-            f"{source.name} has only {runs.length} bytes in a row, too few for one "
-            f"{allowed[0].name}. Check the dtype."
+            f"{source.name} has {runs.length} bytes of values together, which is not a whole "
+            f"number of {(hinted or TYPES)[0].name}. Check the dtype, or leave it out."
         )
+    if records:  # One switch sets the byte order of the markers and of the values.
+        allowed = [t for t in allowed if t.str[0] in (records.marker[0], "|")] or allowed
+    likely = likely_types(sample, allowed)
     if hinted:
         return likely
-    likely = [meant for dtype in likely for meant in elements.meanings(sample, dtype)]
-    if runs.number * runs.length < TINY or sample.min() == sample.max():
+    likely = [meant for dtype in likely for meant in meanings(sample, dtype)]
+    if is_tiny or sample.min() == sample.max():
         likely += [dtype for dtype in allowed if dtype not in likely]
-    if source.given is not None and _is_own_type_good(source.given.dtype, likely, sample):
+    if source.given is not None and suits(source.given.dtype, likely, sample):
         return [source.given.dtype]
     return likely
 
 
-def _is_own_type_good(own: np.dtype, likely: list[np.dtype], sample: np.ndarray) -> bool:
-    """An array keeps its type unless the bytes speak against it."""
-    if own.kind in "fc" and elements.is_float(sample, own):
-        return own.kind == "c" or likely[0].kind != "f" or likely[0].itemsize >= own.itemsize
-    alike = [
-        dtype for dtype in likely if (dtype.str[0], dtype.itemsize) == (own.str[0], own.itemsize)
-    ]
-    return (
-        own in likely
-        or own.kind == "b"
-        or any(
-            dtype.kind != "f" and own.kind != "f" and elements.is_positive(sample, own)
-            for dtype in alike
-        )
-    )
-
-
-def _fit(
-    source: Source, whole: Runs, likely: list[np.dtype], shape: Ints | None
-) -> tuple[np.dtype, Runs]:
-    """The first type, and the first choice of bytes, that the shape allows."""
-    trim = trimmed(source.data, whole.whole(likely[0].itemsize), likely[0])
+def _fit(source: Source, whole: Runs, types: list[np.dtype], shape: Ints | None) -> Candidate:
+    """The first choice of type and of bytes that the shape allows, as a flat array."""
+    best, aligned = types[0], whole.aligned(types[0].itemsize)
+    first = _flat(source, trimmed(source.data, aligned, best), best)
     if shape is None:
-        return likely[0], trim
-    for dtype, runs in [(likely[0], trim), *((t, whole.whole(t.itemsize)) for t in likely)]:
-        if filled(shape, runs.view(source.data, dtype).size):
-            return dtype, runs
-    dtype, values = likely[0], trim.view(source.data, likely[0])
-    spare = whole.length - prod(shape) * dtype.itemsize
-    if whole.number == 1 and -1 not in shape and 0 < spare < whole.length / 2:
-        runs = Runs(whole.start + spare, whole.length - spare)
-        body = runs.view(source.data, dtype)
-        if is_header(whole.whole(dtype.itemsize).view(source.data, dtype)[0], body.size):
-            return dtype, runs
+        return first
+    retyped = (_flat(source, whole, dtype) for dtype in types)
+    cropped = (_flat(source, runs, best) for runs in trims_for(shape, source.data, aligned, best))
+    for flat in chain([first], retyped, cropped):
+        if filled(shape, flat._extents[0]):
+            return flat
     need = f"a multiple of {-prod(shape)}" if -1 in shape else prod(shape)
+    where = f" in {whole.number} records" if whole.number > 1 else ""
     raise LayoutError(
         f"shape={shape} needs {need} values. {source.name} has {source.data.size} bytes, which "
-        f"hold {values.size} values of {type_name(dtype)}, and I found no header or padding to "
-        "explain the difference. Check the shape, give dtype too, or leave the shape out."
+        f"hold {first._extents[0]} values of {type_name(best)}{where}, and I found no header or "
+        "padding to explain the difference. Check the shape, give a dtype, or leave the shape out."
     )
+
+
+def _flat(source: Source, runs: Runs, dtype: np.dtype) -> Candidate:
+    runs = runs.aligned(dtype.itemsize)
+    return Candidate(source, dtype, runs, (runs.view(source.data, dtype).size,), (0,))
+
+
+def _retyped(best: Candidate, whole: Runs, dtype: np.dtype) -> Candidate:
+    if dtype.itemsize == best._dtype.itemsize:
+        return replace(best, _dtype=dtype)
+    return _flat(best._source, whole, dtype)
 
 
 def _arrange(
-    flat: Candidate, wanted: Ints | None, is_fortran: bool
-) -> tuple[Candidate, list[Candidate], Found]:
+    flat: Candidate, shape: Ints | None, is_fortran: bool
+) -> tuple[Found, list[Candidate]]:
     """Give the values their extents. An array's own shape is a hint, but it may be wrong."""
-    source, values = flat._source, flat._runs.view(flat._source.data, flat._dtype)
+    source, values = flat._source, flat._values()
     own = source.given.shape if source.given is not None else ()
-    found = None if wanted else find_extents(values)
-    if (
-        found
-        and len(own) > 1
-        and prod(own) == values.size
-        and (
-            sorted(n for n in own if n > 1) == sorted(found.extents)
-            or not found.is_clear
-            or len(found.extents) == 1
-        )
-    ):
-        wanted, found = own, None
+    found, wanted = find_extents(values), shape and filled(shape, values.size)
+    if not wanted and len(own) > 1 and prod(own) == values.size and not _refutes(found, own):
+        wanted = own
     rows = tuple(range(len(wanted or ())))
-    likely = source.axes if wanted == own else rows[::-1] if is_fortran else rows
-    if found is None:
-        assert wanted
-        found = find_order(values, wanted, [tuple(wanted[a] for a in likely), wanted, wanted[::-1]])
+    usual = source.axes if wanted == own else rows[::-1] if is_fortran else rows
+    if wanted:
+        found = find_order(values, wanted, usual, found.extents)
+    readings = []
+    for extents in [found.extents, *found.rivals[:2]]:
+        turned = extents[::-1] if is_fortran else extents
+        order = usual if wanted else tuple(range(len(extents)))[:: -1 if is_fortran else 1]
+        extents, axes = axes_for(wanted or turned, extents, order)
+        readings.append(replace(flat, _extents=extents, _axes=axes))
+    return found, readings
 
-    def candidate(extents: Ints) -> Candidate:
-        if wanted:
-            extents, axes = axes_for(wanted, extents, likely)
-        else:
-            axes = tuple(range(len(extents)))[:: -1 if is_fortran else 1]
-        return replace(flat, _extents=extents, _axes=axes)
 
-    return candidate(found.extents), [candidate(rival) for rival in found.rivals[:2]], found
+def _refutes(found: Found, shape: Ints) -> bool:
+    """Whether the values clearly have rows, and other ones than any order of this shape gives."""
+    is_same = sorted(found.extents) == sorted(n for n in shape if n > 1)
+    return found.is_clear and len(found.extents) > 1 and not is_same
 
 
 def _doubts(
     best: Candidate,
     found: Found,
     types: list[np.dtype],
-    wanted: Ints | None,
+    shape: Ints | None,
     records: Records | None,
 ) -> Iterator[str]:
     """The reasons not to be sure. The first three each leave nothing more to say."""
-    values, extents = best._runs.view(best._source.data, best._dtype), found.extents
+    values, extents = best._values(), found.extents
     rough = min(roughness(values, prod(extents[k + 1 :])) for k in range(len(extents)))
     if values.size < TINY:
         yield f"there are too few values to judge by, only {values.size}"
-    elif rough == 0:
-        yield "all the values that I sampled are the same, so every reading looks alike"
+    elif rough == 0 and np.ptp(at(values, places(values.size))) == 0:
+        yield "the values that I sampled are all the same, so every reading looks alike"
     elif rough > NOISE:
         yield "neighbouring values are unrelated, as in noise, so no reading is smooth"
     else:
         if types:
-            yield f"the bytes read about as well as {type_name(types[0])}"
-        if len(extents) == 1 and not wanted:
+            yield f"the bytes could also be {type_name(types[0])}"
+        if len(extents) == 1 and not shape:
             yield "I found no rows, so this is either one series or has rows that are unrelated"
         elif not found.is_clear:
-            yield "another arrangement of the values is about as smooth"
-        if wanted and not records and len(set(extents)) < len(extents):
+            yield "the values do not clearly rule out other extents, or another order"
+        if shape and not records and len(set(extents)) < len(extents):
             yield "nothing in the bytes tells two axes of equal length apart"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.reading import Ints
-from .evidence import weigh
+from .evidence import roughness, weigh
 
 ENOUGH = 0.25  # the evidence that it takes to end an axis
 CLEAR = 0.15  # how far the evidence must be from that, or from a rival's, to be sure
@@ -48,31 +48,65 @@ def _fastest(values: np.ndarray, stride: int, count: int) -> tuple[int, int | No
     The best place to split may be the end of a plane, so look for rows inside it in turn.
     """
     rival, margin = None, 1.0
-    while scores := {n: weigh(values, stride, n, count).strength for n in divisors(count)}:
+    while evidence := {n: weigh(values, stride, n, count) for n in divisors(count)}:
+        scores = {n: each.strength for n, each in evidence.items()}
         best = max(scores, key=scores.__getitem__)
         if scores[best] < ENOUGH:
-            if ENOUGH - scores[best] < margin:
-                rival, margin = best, ENOUGH - scores[best] + 0.05
+            if scores[best] > ENOUGH / 2:
+                rival, margin = best, 0.0
             break
-        others = {n: score for n, score in scores.items() if n % best and best % n}
-        others[count] = ENOUGH
+        others = {n: score for n, score in scores.items() if n % best and best % n} | {
+            count: ENOUGH
+        }
         rival = max(others, key=others.__getitem__)
-        count, margin = best, scores[best] - others[rival]
+        # A steady tone is aligned with itself too, so alignment alone is never clear.
+        margin = min(scores[best] - others[rival], evidence[best].echo + evidence[best].seam)
+        count = best
     return count, rival, margin
 
 
-def find_order(values: np.ndarray, shape: Ints, usual: list[Ints]) -> Found:
-    """The order of known extents in which every axis ends where the values say that one does."""
-    evidence = cache(partial(weigh, values))
-    extents = tuple(n for n in shape if n > 1) or (1,)
-    usual = [tuple(n for n in order if n > 1) or (1,) for order in usual]
-    orders = [*usual, *permutations(extents)] if len(extents) <= MAX_PERMUTED else usual
+def find_order(values: np.ndarray, shape: Ints, usual: Ints, seen: Ints) -> Found:
+    """The order of known extents in which each axis ends where the values say that one does.
+
+    `usual` is the order of axes to expect, and `seen` is what `find_extents` made of the values.
+    """
+    evidence, rough = cache(partial(weigh, values)), cache(partial(roughness, values))
+    extents = tuple(shape[axis] for axis in usual if shape[axis] > 1) or (1,)
+    common = [extents, extents[::-1]]
+    orders = [*common, *permutations(extents)] if len(extents) <= MAX_PERMUTED else common
+
+    def strengths(order: Ints) -> list[float]:
+        axes = list(zip(_strides(order), order))[1:]
+        return [evidence(stride, n, values.size // stride).strength for stride, n in axes]
 
     def score(order: Ints) -> float:
-        ends = [(prod(order[k + 1 :]), order[k]) for k in range(1, len(order))]
-        total = sum(evidence(step, n, values.size // step).strength for step, n in ends)
-        return total + 0.05 if order in usual else total
+        shared = len(set(_strides(order)) & set(_strides(seen)))
+        # A short fast axis would show plainly if it were there, so that one needs evidence.
+        prior = (0.1 if order in common else 0) - (0.2 if order[-1] <= 4 else 0)
+        return sum(strengths(order)) + shared + prior - sum(map(rough, _strides(order)))
 
     best, *rivals = sorted(dict.fromkeys(orders), key=score, reverse=True)
-    is_clear = score(best) - max([ENOUGH, *map(score, rivals[:1])]) > CLEAR
-    return Found(best, rivals[:2], is_clear or len(extents) == 1)
+    is_shown = min(strengths(best), default=1) > ENOUGH
+    is_ahead = all(score(best) - score(rival) > 2 * CLEAR for rival in rivals[:1])
+    return Found(best, rivals[:2], is_shown and is_ahead)
+
+
+def _strides(extents: Ints) -> list[int]:
+    return [prod(extents[k + 1 :]) for k in range(len(extents))]
+
+
+def axes_for(shape: Ints, extents: Ints, likely: Ints) -> tuple[Ints, Ints]:
+    """The extents with the shape's 1s put back, and the axes that turn them into the shape.
+
+    Axes of equal length could go either way. They keep the order of `likely`, slowest first.
+    """
+    rows = tuple(range(len(shape)))
+    long = [n for n in extents if n > 1]
+    for order in (likely, rows, rows[::-1]):
+        if [shape[axis] for axis in order if shape[axis] > 1] == long:
+            break
+    else:
+        left = list(likely)
+        order = tuple(left.pop([shape[axis] for axis in left].index(n)) for n in long)
+        order = (*left, *order)
+    return tuple(shape[axis] for axis in order), tuple(map(order.index, rows))
