@@ -15,10 +15,12 @@ CLOSE = 1.04  # A type that costs less than this many times the best is a rival.
 
 
 def sample_bytes(data: np.ndarray, runs: Runs) -> np.ndarray:
-    """Pieces that are aligned to the end of a run, since a header may have any length."""
+    """Pieces that keep clear of any header, and so are aligned to the end of a run."""
     piece = min(runs.length, PIECE)
     each = runs.length // piece
-    picks = np.unique(np.linspace(0, runs.number * each - 1, PIECES * PIECE // piece).astype(int))
+    last = runs.number * each - 1
+    picks = np.linspace(last // 10, last - last // 20, PIECES * PIECE // piece)
+    picks = np.unique(picks.astype(int))
     run, place = np.divmod(picks, each)
     starts = runs.start + run * runs.pitch + runs.length % piece + place * piece
     return data[starts[:, None] + np.arange(piece)]
@@ -82,7 +84,7 @@ def _is_signed(sample: np.ndarray, dtype: np.dtype) -> bool:
 def suits(own: np.dtype, likely: list[np.dtype], sample: np.ndarray) -> bool:
     """An array keeps the type that it has, unless its bytes speak against it."""
     best = likely[0]
-    if own in likely or own.kind == "b":
+    if own in likely or own.kind == "b" or len(np.unique(words(sample, own))) == 1:
         return True
     if own.kind in "fc":
         is_pair = own.kind == "f" and best.kind == "f" and best.itemsize < own.itemsize

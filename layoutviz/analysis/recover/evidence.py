@@ -30,11 +30,13 @@ class Evidence(NamedTuple):
 
 def weigh(values: np.ndarray, stride: int, extent: int, within: int) -> Evidence:
     """The evidence that an axis with this stride has this extent, inside one of `within`."""
-    return Evidence(
+    found = Evidence(
         echo(values, stride, extent),
         alignment(values, stride, extent),
         seam(values, stride, extent, within),
     )
+    is_suspect = found.seam < 0.1 < found.strength and within > 2 * extent
+    return Evidence(0, 0, 0) if is_suspect and _is_tone(values, stride, extent) else found
 
 
 def echo(values: np.ndarray, stride: int, extent: int) -> float:
@@ -51,10 +53,12 @@ def echo(values: np.ndarray, stride: int, extent: int) -> float:
 def alignment(values: np.ndarray, stride: int, extent: int) -> float:
     """How much nearer a value is to the one `extent` hops on than to those either side of that."""
     aside = min(max(extent // 4, 1), 8)
-    hops = np.array([[0], [extent - aside], [extent], [extent + aside]])
+    hops = np.array([0, *(extent + n for n in (0, -aside, aside, -1, 1))])[:, None]
     here, *there = at(values, places(values.size - (extent + aside) * stride) + hops * stride)
-    short, exact, long = np.abs(there - here)
-    return min(_excess(short, exact), _excess(long, exact))
+    exact, *others = np.abs(there - here)
+    if any(_excess(exact, nearby) > 0.1 for nearby in others[2:]):
+        return 0
+    return min(_excess(far, exact) for far in others[:2])
 
 
 def seam(values: np.ndarray, stride: int, extent: int, within: int) -> float:
@@ -69,18 +73,28 @@ def seam(values: np.ndarray, stride: int, extent: int, within: int) -> float:
     return min(_excess(jump, before), _excess(jump, after))
 
 
+def _is_tone(values: np.ndarray, stride: int, extent: int) -> bool:
+    """A steady tone repeats itself too. Its rows have no seam, and all swing about one level."""
+    starts = np.linspace(0, values.size // (extent * stride) - 1, 16).astype(int) * extent * stride
+    rows = at(values, starts[:, None] + stride * np.arange(min(extent, 1024))).clip(-1e100, 1e100)
+    crossings = np.count_nonzero(np.diff(rows > rows.mean())) / len(rows)
+    return bool(crossings > 10 and rows.mean(axis=1).std() < 0.15 * rows.std())
+
+
 def roughness(values: np.ndarray, stride: int) -> float:
-    """How far apart neighbours are in rank: 0 for a constant, and 1/3 for noise."""
+    """How far apart neighbours are in rank, against strangers: 0 for a constant, 1 for noise."""
     starts = places(values.size - stride)
     pairs = at(values, np.stack([starts, starts + stride]))
-    ranks = np.searchsorted(np.sort(pairs, axis=None), pairs)
-    return float(np.abs(ranks[0] - ranks[1]).sum() / max(pairs.size * len(starts), 1))
+    here, there = np.searchsorted(np.sort(pairs, axis=None), pairs)
+    strangers = np.random.default_rng(0).permutation(there)
+    return float(np.abs(here - there).sum() / max(np.abs(here - strangers).sum(), 1))
 
 
 def _excess(a: np.ndarray, b: np.ndarray) -> float:
     """From 0, where `a` is no larger than `b` on the whole, to 1, where it is always far larger."""
-    votes = (a - b)[a + b > 0] / (a + b)[a + b > 0]
-    return _beyond_chance(votes.sum(), len(votes))
+    total = a + b
+    votes = (a - b) / np.where(total > 0, total, 1)
+    return _beyond_chance(votes.sum(), int(np.count_nonzero(total)))
 
 
 def _beyond_chance(total: float, count: int) -> float:

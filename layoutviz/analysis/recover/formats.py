@@ -48,6 +48,8 @@ def refuse_known(head: bytes, name: str) -> None:
 
 
 def _is_text(head: bytes) -> bool:
-    """Dim pixels can be printable too, but they do not spell numbers between separators."""
-    is_printable = re.fullmatch(rb"[\t\r\n -~]+", head.removeprefix(b"\xef\xbb\xbf"))
-    return bool(is_printable and re.search(rb"\d[,;\s]", head) and re.search(rb"\n|\d[, ]", head))
+    """Dim pixels can be printable too, but they neither break into lines nor spell numbers."""
+    text = head.decode(errors="replace")[:-3]  # The last letter may be cut in two.
+    if not re.fullmatch(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\ufffd]{8,}", text):
+        return False
+    return "\n" in text or bool(re.fullmatch(r"(\s*[-+]?\d[\d.eEdD+-]*[,;\s])+[^,;\s]*\s*", text))

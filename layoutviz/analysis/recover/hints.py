@@ -1,5 +1,6 @@
 """The shape and the type that the user may already know."""
 
+import re
 from contextlib import suppress
 from math import prod
 from typing import Any
@@ -9,10 +10,12 @@ import numpy as np
 from ...core.errors import LayoutError, quoted
 from ...core.reading import Ints, read_ints
 
-FORTRAN_TYPES = {"real": "f4", "integer": "i4", "doubleprecision": "f8"}
-for _size in "1248":
-    for _kind in (f"*{_size}", f"({_size})", f"(kind={_size})"):
-        FORTRAN_TYPES |= {f"real{_kind}": f"f{_size}", f"integer{_kind}": f"i{_size}"}
+FORTRAN_TYPES = {"real": "f4", "integer": "i4", "doubleprecision": "f8"} | {
+    name + kind.format(size): f"{letter}{size}"
+    for name, letter in (("real", "f"), ("integer", "i"))
+    for kind in ("*{}", "({})", "(kind={})")
+    for size in (1, 2, 4, 8)
+}
 
 
 def read_wanted_shape(value: Any) -> Ints:
@@ -34,12 +37,12 @@ def read_types(value: Any) -> list[np.dtype]:
     """The type in each byte order, unless the hint states one."""
     word = value
     if not isinstance(value, type | np.dtype):
-        word = "".join(str(value).split()).lower().rpartition(".")[2]
-        word = FORTRAN_TYPES.get(word, word) if len(word) > 2 else str(value).strip()
+        word = re.sub(r"^(np|numpy|torch)\.|\s", "", str(value).strip())
+        word = FORTRAN_TYPES.get(word.lower(), word.lower() if len(word) > 3 else word)
     with suppress(TypeError, ValueError, SyntaxError):
         dtype = np.dtype(word)
         if dtype.kind in "biufc":
-            is_stated = not dtype.isnative or str(word).startswith(("<", ">", "="))
+            is_stated = not dtype.isnative or (isinstance(word, str) and word[0] in "<>=")
             return [dtype] if is_stated or dtype.itemsize == 1 else [dtype, dtype.newbyteorder()]
     raise LayoutError(
         f"dtype={quoted(value)} is not one of NumPy's types of number. "

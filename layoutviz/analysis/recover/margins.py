@@ -12,19 +12,24 @@ import numpy as np
 from ...core.reading import Ints
 from .evidence import echo, numbers, roughness, seam
 from .runs import Runs
+from .strides import divisors
 
 STRETCH = 2**16  # values from the middle, in which to look for rows
-MIN_ROWS, MAX_ROWS = 8, 64  # that it takes to judge a column, and that are read
+MIN_ROWS, MAX_ROWS = 8, 96  # that it takes to judge a column, and that are read
 
 
 def trimmed(data: np.ndarray, runs: Runs, dtype: np.dtype) -> Runs:
     """The runs without whatever margins the first of them shows."""
     values, size = runs.view(data, dtype)[0], dtype.itemsize
+    if runs.number > 1 and values.size < 2000:  # These records may well be rows themselves.
+        return runs
     for pitch in _pitches(values):
         if ends := _whole_rows(values, pitch):
-            runs = runs.part(ends[0] * size, ends[1] * size)
-            padding = _padding(values[slice(*ends)].reshape(-1, pitch)) if runs.number == 1 else 0
-            return runs.rows(pitch * size, padding * size) if padding else runs
+            runs, values = runs.part(ends[0] * size, ends[1] * size), values[slice(*ends)]
+            for row in [*divisors(pitch), pitch] if runs.number == 1 else []:  # It may be a plane.
+                if row >= MIN_ROWS and (padding := _padding(values.reshape(-1, row))):
+                    return runs.rows(row * size, padding * size)
+            break
     return runs
 
 
@@ -43,6 +48,8 @@ def trims_for(shape: Ints, data: np.ndarray, runs: Runs, dtype: np.dtype) -> Ite
         yield runs.part(runs.length - wanted * size, runs.length)
     if _is_foreign(values[wanted:], values[:wanted]):
         yield runs.part(0, wanted * size)
+    if any(wanted % pitch == 0 and values.size % pitch for pitch in _pitches(values)[:1]):
+        yield runs.part(runs.length - wanted * size, runs.length)
 
 
 def _pitches(values: np.ndarray) -> list[int]:
@@ -67,8 +74,8 @@ def _whole_rows(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
     stop = values.size - spare
     from_start, from_spare = (_seam_at(values, pitch, start) for start in (0, spare))
     if spare and from_start > max(from_spare, 0.4):
-        return 0, stop - pitch * _margin_rows(values[:stop][::-1], pitch)
-    start = spare + pitch * _margin_rows(values[spare:], pitch)
+        return 0, stop - pitch * _margin_rows(values[:stop][::-1], pitch, spare)
+    start = spare + pitch * _margin_rows(values[spare:], pitch, spare)
     is_header = (
         start and echo(values, 1, pitch) > 0.1 and _is_foreign(values[:start], values[start:])
     )
@@ -85,13 +92,16 @@ def _seam_at(values: np.ndarray, pitch: int, start: int) -> float:
     return here - along
 
 
-def _margin_rows(values: np.ndarray, pitch: int) -> int:
-    """A long header fills whole rows too. They end with a jump far larger than those after it."""
+def _margin_rows(values: np.ndarray, pitch: int, spare: int) -> int:
+    """A long margin fills whole rows too. They end with a jump far larger than those after it."""
     number = min(values.size // pitch, MIN_ROWS + 4096 // (pitch * values.itemsize))
     rows = numbers(values[: number * pitch]).reshape(number, pitch)
     jumps = np.median(abs(np.diff(rows, axis=0)), axis=1)
-    ends = [k + 1 for k in range(len(jumps) - 4) if jumps[k] > 5 * jumps[k + 1 :].max() > 0]
-    return max(ends, default=0)
+    for k in range(len(jumps) - 4, 0, -1):
+        is_round = spare and (spare + k * pitch) * values.itemsize % 128 == 0  # as many headers are
+        if jumps[k - 1] > (2 * np.median(jumps[k:]) if is_round else 5 * jumps[k:].max()) > 0:
+            return k
+    return 0
 
 
 def _is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
@@ -115,29 +125,33 @@ def _is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
 
 
 def _padding(rows: np.ndarray) -> int:
-    """The columns at the end that hold a filler, or noise, right beside columns of real data.
-
-    A dark border or a coast comes on gradually, or lies on both sides, and is not padding.
-    """
-    picks = np.unique(np.linspace(0, len(rows) - 2, MAX_ROWS).astype(int))
-    here, below, corner = numbers(rows[picks]), numbers(rows[picks + 1]), rows[0, -1:]
+    """How many columns at the end hold a filler or noise, where no other columns do."""
+    picks = np.unique(np.random.default_rng(0).integers(len(rows) - 1, size=MAX_ROWS))
+    here, below = numbers(rows[picks]), numbers(rows[picks + 1])
     is_blank = here == here[0, -1]
-    if is_blank[:, -1].all():
-        padding = int(np.argmin(is_blank.all(axis=0)[::-1]))
-        data = rows[picks, : rows.shape[1] - padding].ravel()
-        is_filler = len(set(corner.tobytes())) == 1 or _is_foreign(corner, data)
-        is_abrupt = is_blank[:, -padding - 1].mean() < 0.25 and is_blank[:, 0].mean() < 0.8
-        return padding if is_filler and is_abrupt else 0
-    ranks = np.searchsorted(np.sort(here, axis=None), [here, below]) / here.size
-    rough = abs(ranks[0] - ranks[1]).mean(axis=0)
-    is_noise = rough > max(0.17, 4 * np.median(rough[: len(rough) // 2]))
-    padding = int(np.argmin(is_noise[::-1]))
-    is_alone = np.count_nonzero(is_noise) == padding and len(picks) > MAX_ROWS / 2
+    has_filler = is_blank[:, -1].all()
+    is_dead = is_blank.all(axis=0) if has_filler else _is_noise(here, below)
+    padding = int(np.argmin(is_dead[::-1]))
+    if not padding or is_dead[:-padding].mean() > 0.01:
+        return 0
+    if not has_filler:
+        is_round = is_aligned(rows[0].nbytes, padding * rows.itemsize, rows.itemsize)
+        return padding if is_round and len(picks) > 4 * MIN_ROWS else 0
+    # A coast or a dark border comes on gradually, and a pole holds an ordinary value.
+    is_abrupt = is_blank[:, -padding - 1].mean() < 0.25
+    filler, data = rows[0, -1:], rows[picks, :-padding].ravel()
     return (
         padding
-        if is_alone and is_aligned(rows[0].nbytes, padding * rows.itemsize, rows.itemsize)
+        if is_abrupt and (len(set(filler.tobytes())) == 1 or _is_foreign(filler, data))
         else 0
     )
+
+
+def _is_noise(here: np.ndarray, below: np.ndarray) -> np.ndarray:
+    """For each column, whether it is far rougher than those in the first half of the row."""
+    ranks = np.searchsorted(np.sort(here, axis=None), [here, below]) / here.size
+    rough = abs(ranks[0] - ranks[1]).mean(axis=0)
+    return rough > max(0.17, 3 * np.median(rough[: len(rough) // 2]))
 
 
 def is_aligned(pitch: int, gap: int, itemsize: int) -> bool:

@@ -110,16 +110,16 @@ def truncated(name: str, at: int, length: int, left: int, width: int) -> LayoutE
 
 def refuse_cut_first(data: np.ndarray, name: str) -> None:
     """A first word that could be a length, and is quite unlike the words after it, is a marker."""
-    for marker in MARKERS[:2] if data.size > 1024 else ():
-        length, *words = unpack_from(f"{marker[0]}256i", data.data)
-        is_length = data.size - 8 < length < min(100 * data.size, 2**29) and length % 4 == 0
-        is_alike = any(length / 8 < abs(word) < length * 8 for word in words)
-        floats = [dtype for dtype in FLOATS if dtype.str[0] == marker[0]]
-        is_data = any(is_float(data[None, 4:1028], dtype) for dtype in floats) or (
-            0 < max(map(abs, words)) < length / 8 and all(words[:8])
-        )
-        if is_length and is_data and not is_alike:
-            raise truncated(name, 0, length, data.size - 4, 4)
+    for marker in MARKERS[::-1] if data.size > 1100 else ():
+        [length], width = unpack_from(marker, data.data), calcsize(marker)
+        after = data[None, width : width + 1024]
+        words = abs(after.view(f"{marker[0]}i4").astype(float))
+        is_length = data.size - 2 * width < length < min(100 * data.size, 2**29) and length % 4 == 0
+        is_alike = ((length / 8 < words) & (words < length * 8)).mean() > 0.01
+        has_floats = any(is_float(after, dtype) for dtype in FLOATS if dtype.str[0] == marker[0])
+        has_integers = words.max() < length / 8 and words[0, :8].all()
+        if is_length and (has_floats or has_integers) and not is_alike:
+            raise truncated(name, 0, length, data.size - width, width)
 
 
 def _refuse_split(data: np.ndarray, name: str) -> None:

@@ -12,7 +12,7 @@ from ...core.errors import LayoutError
 from ...core.reading import Ints
 from .elements import TYPES, likely_types, meanings, sample_bytes, suits
 from .evidence import at, places, roughness
-from .floats import refuse_wide_reals
+from .floats import is_float, refuse_wide_reals
 from .formats import refuse_known
 from .hints import filled
 from .margins import is_aligned, trimmed, trims_for
@@ -23,7 +23,7 @@ from .source import Source
 from .strides import Found, axes_for, find_extents, find_order
 
 TINY = 200  # Fewer values than this can look smooth by luck.
-NOISE = 0.3  # Neighbours this far apart in rank are as good as unrelated.
+NOISE = 0.9  # Neighbours this rough are as good as unrelated.
 
 
 class Finding(NamedTuple):
@@ -162,6 +162,8 @@ def _doubts(
     elif rough > NOISE:
         yield "neighbouring values are unrelated, as in noise, so no reading is smooth"
     else:
+        if records and _is_mixed(best, records.main):
+            yield "the records are not all of one type"
         if types:
             yield f"the bytes could also be {type_name(types[0])}"
         if len(extents) == 1 and not shape:
@@ -170,3 +172,13 @@ def _doubts(
             yield "the values do not clearly rule out other extents, or another order"
         if shape and not records and len(set(extents)) < len(extents):
             yield "nothing in the bytes tells two axes of equal length apart"
+
+
+def _is_mixed(best: Candidate, records: Runs) -> bool:
+    """Whether some records hold floats, and others hold integers that are not all zero."""
+    if best._dtype.itemsize < 4 or records.length < TINY:
+        return False
+    dtype = np.dtype(f"{best._dtype.str[0]}f{min(best._dtype.itemsize, 8)}")
+    starts = range(records.start, records.end, records.pitch)[:8]
+    samples = [sample_bytes(best._source.data, Runs(start, records.length)) for start in starts]
+    return len({is_float(sample, dtype) for sample in samples if sample.any()}) > 1

@@ -9,7 +9,8 @@ import numpy as np
 from ...core.arrays import dtype_of, is_array, library_of, require_array, to_numpy, unlabelled
 from ...core.errors import LayoutError, quoted
 from ...core.reading import Ints
-from .evidence import roughness
+from .evidence import roughness, weigh
+from .strides import ENOUGH
 
 
 class Source(NamedTuple):
@@ -73,8 +74,14 @@ def _filling_order(array: np.ndarray) -> Ints:
     if array.flags.c_contiguous:
         memory = rows
 
-    def cost(axes: Ints) -> float:
-        rough = min(roughness(array.transpose(axes), stride) for stride in (1, 2, 3, 4))
-        return rough if axes == memory else 1.25 * rough
+    if array.ndim < 2 or array.size < 200:
+        return memory
 
-    return min(memory, rows, rows[::-1], key=cost)
+    def rough(axes: Ints) -> float:
+        return min(roughness(array.transpose(axes), stride) for stride in (1, 2, 3, 4))
+
+    # Good data may just be smoother one way, but then its rows end where the array says they do.
+    other = min(rows, rows[::-1], key=rough)
+    rows_end = weigh(array.transpose(other), 1, max(array.shape[other[-1]], 2), array.size)
+    is_smoother = rough(other) < (0.3 if rows_end.strength > ENOUGH else 0.9) * rough(memory)
+    return other if is_smoother else memory

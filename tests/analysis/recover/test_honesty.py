@@ -1,0 +1,136 @@
+"""What is not sure, and what is refused."""
+
+import bz2
+import gzip
+import lzma
+import pickle
+
+import h5py
+import numpy as np
+import pytest
+import scipy.io
+import scipy.io.wavfile
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import layoutviz as lv
+from tests.support import seeded
+
+from .support import F, P, recover, same
+
+RNG = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize(
+    "source, reason",
+    [
+        (RNG.bytes(20400), "noise"),
+        (RNG.normal(size=(60, 85)), "noise"),
+        (RNG.random(5100, np.float32).tobytes(), "noise"),
+        (RNG.integers(2, size=5100, dtype="u1").tobytes(), "noise"),
+        (bytes(20400), "all the same"),
+        (np.full((60, 85), 8, "i4"), "all the same"),
+        (np.full((60, 85), np.nan), "all the same"),
+        (F[:5, :6], "too few"),
+        (b"\x07", "too few"),
+        (np.arange(5100.0), "no rows"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_not_sure_and_says_why(source, reason):
+    found = recover(source)
+    assert not found.sure and reason in repr(found)
+    if isinstance(source, np.ndarray):
+        assert same(found.array, source)
+
+
+def test_equal_extents_cannot_be_told_apart():
+    assert "equal length" in repr(recover(F[:, :60].tobytes("F"), (60, 60)))
+
+
+WRITERS = {
+    "a.npy": (lambda path: np.save(path, F), "np.load"),
+    "a.npz": (lambda path: np.savez(path, F), "np.load"),
+    "a.nc": (lambda path: scipy.io.netcdf_file(path, "w").close(), "NetCDF"),
+    "a.h5": (lambda path: h5py.File(path, "w").close(), "h5py"),
+    "a.mat": (lambda path: scipy.io.savemat(path, {"f": F}), "loadmat"),
+    "a.wav": (lambda path: scipy.io.wavfile.write(path, 8000, F.ravel()), "wavfile"),
+    "a.txt": (lambda path: np.savetxt(path, F), "np.loadtxt"),
+    "a.csv": (
+        lambda path: np.savetxt(path, F, delimiter=",", header="°C", encoding="utf-8"),
+        "np.loadtxt",
+    ),
+    "a.pkl": (lambda path: path.write_bytes(pickle.dumps(F)), "pickle"),
+    "a.gz": (lambda path: path.write_bytes(gzip.compress(F.tobytes())), "gzip.open"),
+    "a.bz2": (lambda path: path.write_bytes(bz2.compress(F.tobytes())), "bz2.open"),
+    "a.xz": (lambda path: path.write_bytes(lzma.compress(F.tobytes())), "lzma.open"),
+} | {
+    f"a.{kind}": (Image.fromarray(P).save, "PIL")
+    for kind in ("png", "jpg", "gif", "tif", "bmp", "ppm", "webp")
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_known_format_is_named_with_its_reader(name, tmp_path):
+    write, reader = WRITERS[name]
+    write(tmp_path / name)
+    with pytest.raises(lv.LayoutError, match=reader):
+        lv.recover((tmp_path / name).read_bytes())
+
+
+def test_dim_pixels_are_not_text():
+    dim = P[..., 1] // 3 + 32
+    assert same(recover(dim.tobytes()).array, dim)
+
+
+@pytest.mark.parametrize(
+    "source, hints, message",
+    [
+        (b"", {}, "0 bytes"),
+        (np.zeros((0, 3)), {}, "0 bytes"),
+        (".", {}, "is a folder"),
+        ("no such file", {}, "no file 'no such file'"),
+        ([1, 2], {}, "not the list"),
+        (np.array(["a"]), {}, "not numbers"),
+        (F, {"shape": (60, 84)}, "needs 5040 values.* 20400 bytes.* 5100 values"),
+        (F, {"shape": (59, 85)}, "needs 5015 values"),
+        (F, {"shape": (120, 85)}, "needs 10200 values"),
+        (F, {"shape": (7, -1)}, "a multiple of 7"),
+        (F, {"shape": (-1, -1)}, "at most one -1"),
+        (F, {"shape": (0, 5)}, "1 or more"),
+        (F, {"dtype": "float33"}, "'float33' is not"),
+        (F, {"dtype": "1.f4"}, "is not"),
+        (F, {"dtype": str}, "is not"),
+        (b"abc", {"dtype": "f8"}, "3 bytes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input(source, hints, message):
+    with pytest.raises(lv.LayoutError, match=message):
+        lv.recover(source, **hints)
+
+
+def test_an_empty_file(tmp_path):
+    (tmp_path / "empty").touch()
+    with pytest.raises(lv.LayoutError, match="empty: it has 0 bytes"):
+        lv.recover(tmp_path / "empty")
+
+
+@pytest.mark.filterwarnings("error")
+@settings(seeded, max_examples=150)
+@given(
+    st.binary(min_size=1, max_size=40),
+    st.integers(1, 40),
+    st.sampled_from([None, -1, (2, -1), (3, 4)]),
+    st.sampled_from([None, "f4", ">i2", "c8", "?", "f2"]),
+    st.booleans(),
+)
+def test_any_bytes_get_an_answer_or_a_clear_error(data, repeats, shape, dtype, in_records):
+    marker = len(data).to_bytes(4, "little") if in_records else b""
+    try:
+        found = recover((marker + data + marker) * repeats, shape, dtype)
+    except lv.LayoutError:
+        return
+    assert dtype is None or found.array.dtype.name == np.dtype(dtype).name
+    assert found._picture().to_svg()

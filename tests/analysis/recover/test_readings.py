@@ -1,0 +1,183 @@
+"""Real data, scrambled in each way that people meet."""
+
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io.wavfile
+import torch
+
+import layoutviz as lv
+from benchmarks.hit_rate import trial
+from benchmarks.real_arrays import real_arrays
+from tests.support import words
+
+from .support import STEPS, F, P, padded, recover, same, terrain
+
+
+def test_big_endian_column_major(tmp_path):
+    path = tmp_path / "out.dat"
+    path.write_bytes(F.astype(">f4").tobytes("F"))
+    for source in (path, str(path)):
+        found = recover(source)
+        assert found.code == 'np.fromfile(source, ">f4").reshape((60, 85), order="F")'
+        assert found.sure and same(found.array, F) and "transpose" in repr(found)
+    misread = recover(np.fromfile(path, "<f4").reshape(60, 85))
+    assert same(misread.array, F) and "byte order was wrong" in repr(misread)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", ["<i2", ">i2", "<i4", ">i4", "<i8", "<f2", ">f2", "<f4", ">f8"])
+def test_each_type_in_each_order(dtype, order):
+    array = (terrain()[:150, :211] - 500).astype(dtype)
+    found = recover(array.tobytes(order))
+    assert found.array.dtype == dtype and (same(found.array, array) or same(found.array.T, array))
+    assert same(recover(array.tobytes(order), array.shape).array, array)
+
+
+@pytest.mark.parametrize(
+    "array",
+    [P, P[..., 0], P.astype("u2") * 257, (P[..., 0] - 128).view("i1"), P / np.float32(255)],
+    ids=lambda array: f"{array.dtype} {array.shape}",
+)
+def test_photographs(array):
+    assert same(recover(array.tobytes()).array, array)
+
+
+def test_an_opaque_alpha_channel_is_not_padding():
+    rgba = np.dstack([P, np.full(P.shape[:2], 255, np.uint8)])
+    assert same(recover(rgba.tobytes()).array, rgba)
+
+
+@pytest.mark.parametrize("fill", [np.nan, 1e20, -9999, 9.96921e36])
+def test_fill_values(fill):
+    field = np.where(np.median(F) < F, np.float32(fill), F)
+    assert same(recover(field.tobytes()).array, field)
+
+
+@pytest.mark.parametrize("pitch, filler", [(400, 0), (512, 0), (448, 0xCD)])
+def test_padded_rows(pitch, filler):
+    rows = padded(P, pitch, filler)
+    for source in (rows.tobytes(), rows, rows.ravel()):
+        for shape in (None, P.shape, (-1, 133, 3)):
+            found = recover(source, shape)
+            assert same(found.array, P) and found.sure and f"pitch of {pitch}" in repr(found)
+
+
+def test_padding_that_holds_noise():
+    rows = padded(P, 512)
+    rows[:, 399:] = np.random.default_rng(0).integers(256, size=(90, 113))
+    assert same(recover(rows.tobytes()).array, P)
+    assert same(recover(rows.tobytes(), P.shape).array, P)
+
+
+def test_a_leading_dimension_could_be_data():
+    found = recover(padded(F, 100).tobytes())
+    assert same(found.array, F) and "could be data" in repr(found)
+    assert found.runners_up[0].array.shape == (60, 100)
+
+
+@pytest.mark.parametrize("size", [7, 16, 80, 340, 512, 1024])
+@pytest.mark.parametrize("array", [F, P, padded(P, 400)], ids=["field", "photograph", "padded"])
+def test_a_header(array, size):
+    data = b"MYDATA version 2".ljust(size, b"\0")[:size] + array.tobytes()
+    expected = F if array is F else P
+    for shape in (None, expected.shape):
+        found = recover(data, shape)
+        assert same(found.array, expected) and f"header of {size} bytes" in repr(found)
+
+
+def test_a_trailer():
+    found = recover(F.tobytes() + bytes(400))
+    assert same(found.array, F) and "400 bytes after" in repr(found)
+
+
+def test_planar_read_as_interleaved():
+    tiles = P.transpose(2, 0, 1).reshape(P.shape)
+    for found in (recover(tiles), recover(tiles.tobytes(), "90x133x3")):
+        assert found.code.endswith(".reshape(3, 90, 133).transpose(1, 2, 0)")
+        assert same(found.array, P) and found.sure and "planar" in repr(found)
+    assert same(recover(P.reshape(3, 90, 133)).array, P.transpose(2, 0, 1))
+
+
+@pytest.mark.parametrize("copy", [np.asarray, np.ascontiguousarray])
+def test_allocated_in_the_order_that_ncdump_prints(copy):
+    field = STEPS.T
+    found = recover(copy(field.ravel().reshape(field.shape, order="F")))
+    assert same(found.array, field) and "extents were reversed" in repr(found)
+
+
+def test_the_wrong_row_length():
+    assert same(recover(F.reshape(68, 75)).array, F)
+
+
+@pytest.mark.parametrize("array", [F, F.T, P, P[::-1, ::2], STEPS.transpose(2, 0, 1), F + 1j * F])
+def test_a_right_array_is_left_as_it_is(array):
+    found = recover(array)
+    assert same(found.array, array) and "no better arrangement" in repr(found)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.bfloat16])
+def test_tensors(dtype):
+    right = torch.tensor(F).to(dtype)
+    found = recover(right.T.reshape(60, 85).requires_grad_())
+    assert np.array_equal(found.array, right.double())
+
+
+@pytest.mark.parametrize("wrong", ["u1", "<i2", "<i4", ">f4", "<f8"])
+def test_an_array_of_the_wrong_type(wrong):
+    assert same(recover(F.ravel().view(wrong)).array, F)
+
+
+@pytest.mark.filterwarnings("ignore::scipy.io.wavfile.WavFileWarning")
+@pytest.mark.parametrize("name", ["le-1ch-4bytes", "2ch-32bit-float-le"])
+def test_sound(name):
+    folder = Path(scipy.io.__file__).parent / "tests" / "data"
+    _, sound = scipy.io.wavfile.read(folder / f"test-44100Hz-{name}.wav")
+    assert same(recover(sound.tobytes()).array, sound)
+
+
+def test_hints_are_honoured():
+    data = F.astype(">f4").tobytes()
+    for dtype in ("float32", np.float32, torch.float32, "REAL*4", "real(kind=4)", " >f4 "):
+        assert same(recover(data, (60, -1), dtype).array, F), dtype
+    assert recover(data, dtype="<f4").array.dtype == "<f4"
+    assert recover(data, dtype="uint8").array.dtype == "u1"
+    assert same(recover(data, (1, 85, 1, 60)).array, F.T[None, :, None])
+    assert same(recover(data, -1).array, F.ravel())
+    assert not recover(data, (68, 75)).sure
+
+
+def test_the_source_is_never_written_or_shared(tmp_path):
+    path = tmp_path / "f.dat"
+    F.tofile(path)
+    array, buffer = F.copy(), bytearray(F.tobytes())
+    for source in (path, array, buffer):
+        lv.recover(source).array[:] = 0
+    assert path.read_bytes() == array.tobytes() == buffer == F.tobytes()
+
+
+def test_a_large_file_is_only_sampled(tmp_path):
+    path = tmp_path / "large.dat"
+    np.kron(terrain(), np.ones((10, 10), np.float32)).tofile(path)
+    tracemalloc.start()
+    repr(lv.recover(path))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < path.stat().st_size / 3
+
+
+def test_the_picture_names_each_reading():
+    text = words(lv.recover(padded(P, 512).tobytes())._picture())
+    assert "best" in text and "padding kept" in text
+    text = words(lv.recover(F.T.reshape(60, 85))._picture())
+    assert "as given" in text and "other byte order" in text
+
+
+def test_the_hit_rate_on_the_tuning_arrays():
+    marks = [trial(array, "C")[0] for array in real_arrays().values()]
+    rates = {mark: np.mean([each[mark] for each in marks]) for mark in marks[0]}
+    assert rates["type right"] >= 28 / 30 and rates["order right given the extents"] >= 28 / 30
+    assert rates["whole shape right with no hint"] >= 25 / 30
+    assert rates["sure but wrong with no hint"] <= 1 / 30
