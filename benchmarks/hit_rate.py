@@ -9,6 +9,7 @@ are random throughout. With no file, it uses the arrays on which the thresholds 
 import argparse
 from collections import Counter
 from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 
@@ -27,6 +28,12 @@ def variants(array: np.ndarray, rng: np.random.Generator, each: int) -> Iterator
         yield part.astype(rng.choice(wider)) if rng.random() < 0.5 else part
 
 
+def _twins(array: np.ndarray) -> Iterator[np.ndarray]:
+    """The array with axes of equal length exchanged, since no bytes can tell those apart."""
+    turned = map(array.transpose, permutations(range(array.ndim)))
+    return (twin for twin in turned if twin.shape == array.shape)
+
+
 def trial(array: np.ndarray, order: str) -> tuple[dict[str, bool], str]:
     """The values must be exact. With no hint, the transpose is as right as the array."""
     data = array.tobytes(order)
@@ -39,15 +46,7 @@ def trial(array: np.ndarray, order: str) -> tuple[dict[str, bool], str]:
     is_whole = is_typed and any(np.array_equal(x, stored, equal_nan=True) for x in (got, got.T))
     try:
         hinted = lv.recover(data, array.shape)
-        turns = [hinted.array]
-        if len(set(array.shape)) < array.ndim:  # Axes of equal length cannot be told apart.
-            turns = [hinted.array.ravel("K").reshape(stored.shape)] * (
-                sorted(zip(hinted.array.strides, hinted.array.shape), reverse=True)
-                == sorted(zip(stored.copy().strides, stored.shape), reverse=True)
-            )
-            is_ordered = bool(turns)
-        else:
-            is_ordered = np.array_equal(hinted.array, array, equal_nan=True)
+        is_ordered = any(np.array_equal(x, array, equal_nan=True) for x in _twins(hinted.array))
         is_misled = hinted.sure and not is_ordered
     except lv.LayoutError:
         is_ordered = is_misled = False

@@ -18,12 +18,13 @@ def sample_bytes(data: np.ndarray, runs: Runs) -> np.ndarray:
     """Pieces that keep clear of any header, and so are aligned to the end of a run."""
     piece = min(runs.length, PIECE)
     each = runs.length // piece
-    last = runs.number * each - 1
-    picks = np.linspace(last // 10, last - last // 20, PIECES * PIECE // piece)
-    picks = np.unique(picks.astype(int))
-    run, place = np.divmod(picks, each)
+    count = runs.number * each
+    picks = np.linspace(min(count // 10, 16), count - 1 - count // 50, 4 * PIECES * PIECE // piece)
+    run, place = np.divmod(np.unique(picks.astype(int)), each)
     starts = runs.start + run * runs.pitch + runs.length % piece + place * piece
-    return data[starts[:, None] + np.arange(piece)]
+    pieces = data[starts[:, None] + np.arange(piece)]
+    varied = pieces[(pieces[:, 16:] != pieces[:, :-16]).any(axis=1)]  # Plain fill tells nothing.
+    return varied[:: 1 + varied.size // (PIECES * PIECE)] if len(varied) > 4 else pieces
 
 
 def likely_types(sample: np.ndarray, allowed: list[np.dtype]) -> list[np.dtype]:
@@ -47,7 +48,7 @@ def _bits_per_byte(sample: np.ndarray, dtype: np.dtype) -> float:
         scale = 257
     steps = [(values[lag:] - values[:-lag]) / float(scale) for lag in (1, 2, 3, 4)]
     bits = min(map(_bits, steps[: max(values.size // 4, 1)])) if values.size > 1 else 8 * width
-    return bits / width * (1.1 if scale >= 256 else 1)
+    return bits / width * (1 if scale < 256 else 1.3 if scale == 256 ** (width - 1) else 1.1)
 
 
 def _bits(steps: np.ndarray) -> float:

@@ -35,7 +35,7 @@ def weigh(values: np.ndarray, stride: int, extent: int, within: int) -> Evidence
         alignment(values, stride, extent),
         seam(values, stride, extent, within),
     )
-    is_suspect = found.seam < 0.1 < found.strength and within > 2 * extent
+    is_suspect = found.seam < 0.1 < found.strength
     return Evidence(0, 0, 0) if is_suspect and _is_tone(values, stride, extent) else found
 
 
@@ -74,10 +74,14 @@ def seam(values: np.ndarray, stride: int, extent: int, within: int) -> float:
 
 
 def _is_tone(values: np.ndarray, stride: int, extent: int) -> bool:
-    """A steady tone repeats itself too. Its rows have no seam, and all swing about one level."""
-    starts = np.linspace(0, values.size // (extent * stride) - 1, 16).astype(int) * extent * stride
-    rows = at(values, starts[:, None] + stride * np.arange(min(extent, 1024))).clip(-1e100, 1e100)
+    """A tone repeats itself too. Its rows have no seam, and all swing about one level."""
+    number, length = values.size // (extent * stride), min(extent, 1024)
+    starts = np.linspace(0, number - 1, 16).astype(int) * extent * stride
+    rows = at(values, starts[:, None] + stride * np.arange(length)).clip(-1e100, 1e100)
     crossings = np.count_nonzero(np.diff(rows > rows.mean())) / len(rows)
+    if number == 2:  # These are left and right, unless the sound never swells or fades.
+        loudness = np.array([part.std() for part in np.array_split(rows[0], min(length, 4))])
+        return bool(crossings > 10 and np.ptp(loudness) < 0.05 * loudness.max())
     return bool(crossings > 10 and rows.mean(axis=1).std() < 0.15 * rows.std())
 
 

@@ -5,12 +5,14 @@ Each spoils the count of values, so the row's length must be found without divid
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from math import prod
+from operator import mul
 
 import numpy as np
 
 from ...core.reading import Ints
-from .evidence import echo, numbers, roughness, seam
+from .evidence import at, echo, numbers, roughness, seam
 from .runs import Runs
 from .strides import divisors
 
@@ -26,9 +28,8 @@ def trimmed(data: np.ndarray, runs: Runs, dtype: np.dtype) -> Runs:
     for pitch in _pitches(values):
         if ends := _whole_rows(values, pitch):
             runs, values = runs.part(ends[0] * size, ends[1] * size), values[slice(*ends)]
-            for row in [*divisors(pitch), pitch] if runs.number == 1 else []:  # It may be a plane.
-                if row >= MIN_ROWS and (padding := _padding(values.reshape(-1, row))):
-                    return runs.rows(row * size, padding * size)
+            if runs.number == 1 and (padded := _padded_row(values, pitch)):
+                return runs.rows(padded[0] * size, padded[1] * size)
             break
     return runs
 
@@ -42,7 +43,7 @@ def trims_for(shape: Ints, data: np.ndarray, runs: Runs, dtype: np.dtype) -> Ite
     for number in (shape[0], shape[-1], prod(shape[:-1]), prod(shape[1:])):
         if number > 1 and values.size % number == 0:
             rows, width = values.reshape(number, -1), wanted // number
-            if np.ptp(numbers(rows[:: 1 + number // MAX_ROWS, width:])) == 0:
+            if np.ptp(numbers(rows[:: 1 + number // MAX_ROWS, width : width + 4096])) == 0:
                 yield runs.rows(rows[0].nbytes, rows[0, width:].nbytes)
     if _is_foreign(values[:-wanted], values[-wanted:]):
         yield runs.part(runs.length - wanted * size, runs.length)
@@ -124,34 +125,52 @@ def _is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
     )
 
 
-def _padding(rows: np.ndarray) -> int:
-    """How many columns at the end hold a filler or noise, where no other columns do."""
-    picks = np.unique(np.random.default_rng(0).integers(len(rows) - 1, size=MAX_ROWS))
-    here, below = numbers(rows[picks]), numbers(rows[picks + 1])
-    is_blank = here == here[0, -1]
-    has_filler = is_blank[:, -1].all()
-    is_dead = is_blank.all(axis=0) if has_filler else _is_noise(here, below)
-    padding = int(np.argmin(is_dead[::-1]))
-    if not padding or is_dead[:-padding].mean() > 0.01:
+def _padded_row(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
+    """The pitch of padded rows, and their padding. The pitch given may be that of a plane."""
+    for row in [*divisors(pitch), pitch]:
+        if row >= MIN_ROWS and (padding := _filler_columns(values.reshape(-1, row))):
+            return row, padding
+    padding = _noise_columns(values.reshape(-1, pitch))
+    is_round = is_aligned(pitch * values.itemsize, padding * values.itemsize, values.itemsize)
+    return (pitch, padding) if padding and is_round else None
+
+
+def _filler_columns(rows: np.ndarray) -> int:
+    """A coast or a dark border comes on gradually, and a pole holds an ordinary value."""
+    rows = rows[_some(len(rows))]
+    is_blank = numbers(rows) == numbers(rows[0, -1:])
+    padding = _only_at_end(is_blank.all(axis=0))
+    if not padding or is_blank[:, -padding - 1].mean() > 0.25:
         return 0
-    if not has_filler:
-        is_round = is_aligned(rows[0].nbytes, padding * rows.itemsize, rows.itemsize)
-        return padding if is_round and len(picks) > 4 * MIN_ROWS else 0
-    # A coast or a dark border comes on gradually, and a pole holds an ordinary value.
-    is_abrupt = is_blank[:, -padding - 1].mean() < 0.25
-    filler, data = rows[0, -1:], rows[picks, :-padding].ravel()
-    return (
-        padding
-        if is_abrupt and (len(set(filler.tobytes())) == 1 or _is_foreign(filler, data))
-        else 0
-    )
+    filler, data = rows[0, -1:], rows[:, :-padding].ravel()
+    return padding if len(set(filler.tobytes())) == 1 or _is_foreign(filler, data) else 0
 
 
-def _is_noise(here: np.ndarray, below: np.ndarray) -> np.ndarray:
-    """For each column, whether it is far rougher than those in the first half of the row."""
+def _noise_columns(rows: np.ndarray) -> int:
+    """Padding that was never cleared is far rougher than the first half of the row."""
+    picks = _some(len(rows) - 1)
+    here, below = numbers(rows[picks]), numbers(rows[picks + 1])
     ranks = np.searchsorted(np.sort(here, axis=None), [here, below]) / here.size
     rough = abs(ranks[0] - ranks[1]).mean(axis=0)
-    return rough > max(0.17, 3 * np.median(rough[: len(rough) // 2]))
+    is_noise = rough > max(0.17, 3 * np.median(rough[: len(rough) // 2]))
+    return _only_at_end(is_noise) if len(picks) > 4 * MIN_ROWS else 0
+
+
+def _only_at_end(is_dead: np.ndarray) -> int:
+    """How many columns at the end are dead, provided that hardly any others are."""
+    count = int(np.argmin(is_dead[::-1]))
+    return count if count and is_dead[:-count].mean() < 0.01 else 0
+
+
+def _some(rows: int) -> np.ndarray:
+    return np.unique(np.random.default_rng(0).integers(rows, size=MAX_ROWS))
+
+
+def may_be_padded(values: np.ndarray, extents: Ints) -> bool:
+    """Whether rows that were left whole end in zeros, and do not start with them."""
+    pitch = next((n for n in accumulate(extents[::-1], mul) if n >= MIN_ROWS), values.size)
+    starts = _some(values.size // pitch) * pitch
+    return bool(at(values, starts).any() and not at(values, starts + pitch - 1).any())
 
 
 def is_aligned(pitch: int, gap: int, itemsize: int) -> bool:

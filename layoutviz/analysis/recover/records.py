@@ -35,7 +35,8 @@ def find_records(data: np.ndarray, name: str) -> Records | None:
     if len(found) == MAX_WALK:
         main = _extended(main, data, marker, name)
         end = max(end, main.end + width)
-    _refuse_cut(data[end:], marker, name, end)
+    if length := _next_length(data[end:], marker):
+        raise _truncated(name, end, length, data.size - end - width, width)
     taken = range(main.start, main.end, main.pitch)
     return Records(marker, main, [record for record in found if record.start not in taken], end)
 
@@ -62,8 +63,11 @@ def _is_luck(data: np.ndarray, marker: str, found: list[Runs]) -> bool:
     words = longest.view(data, np.dtype(marker))[0, :64].astype(float) / longest.length
     if np.count_nonzero(words == 1) > max(words.size / 4, 1):
         return True
-    if found[-1].end + calcsize(marker) == data.size:
+    rest = data[found[-1].end + calcsize(marker) :]
+    if not rest.size:
         return False
+    if rest.size > 0.9 * data.size and _next_length(rest, marker) < rest.size - 16:
+        return True
     is_alike = np.count_nonzero((words > 1 / 4) & (words < 4)) > words.size / 4
     return not found[0].length or (is_alike and len(found) < 3)
 
@@ -92,14 +96,13 @@ def _extended(main: Runs, data: np.ndarray, marker: str, name: str) -> Runs:
     return main._replace(number=number)
 
 
-def _refuse_cut(rest: np.ndarray, marker: str, name: str, at: int) -> None:
-    """What follows the last whole record may be the start of another."""
-    width = calcsize(marker)
-    if rest.size >= width and 0 < (length := unpack_from(marker, rest.data)[0]) < 2**27:
-        raise truncated(name, at, length, rest.size - width, width)
+def _next_length(rest: np.ndarray, marker: str) -> int:
+    """What follows the last whole record may open another. If it does not, this is 0."""
+    length = unpack_from(marker, rest.data)[0] if rest.size >= calcsize(marker) else 0
+    return length if 0 < length < 2**29 else 0  # Text reads as more than that.
 
 
-def truncated(name: str, at: int, length: int, left: int, width: int) -> LayoutError:
+def _truncated(name: str, at: int, length: int, left: int, width: int) -> LayoutError:
     cause = f"only {left} follow" if left < length + width else "another marker closes it"
     return LayoutError(
         f"{name} has a truncated or damaged Fortran record. The marker at byte {at} promises "
@@ -119,7 +122,7 @@ def refuse_cut_first(data: np.ndarray, name: str) -> None:
         has_floats = any(is_float(after, dtype) for dtype in FLOATS if dtype.str[0] == marker[0])
         has_integers = words.max() < length / 8 and words[0, :8].all()
         if is_length and (has_floats or has_integers) and not is_alike:
-            raise truncated(name, 0, length, data.size - width, width)
+            raise _truncated(name, 0, length, data.size - width, width)
 
 
 def _refuse_split(data: np.ndarray, name: str) -> None:

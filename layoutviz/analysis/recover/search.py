@@ -15,7 +15,7 @@ from .evidence import at, places, roughness
 from .floats import is_float, refuse_wide_reals
 from .formats import refuse_known
 from .hints import filled
-from .margins import is_aligned, trimmed, trims_for
+from .margins import is_aligned, may_be_padded, trimmed, trims_for
 from .reading import Candidate, type_name
 from .records import Records, find_records, refuse_cut_first
 from .runs import Runs
@@ -168,8 +168,10 @@ def _doubts(
             yield f"the bytes could also be {type_name(types[0])}"
         if len(extents) == 1 and not shape:
             yield "I found no rows, so this is either one series or has rows that are unrelated"
-        elif not found.is_clear:
+        elif not found.is_clear or (not shape and len(extents) == 2 and extents[1] in (3, 4)):
             yield "the values do not clearly rule out other extents, or another order"
+        if not shape and len(extents) > 1 and may_be_padded(values, extents):
+            yield "every row ends in zeros, which could be padding"
         if shape and not records and len(set(extents)) < len(extents):
             yield "nothing in the bytes tells two axes of equal length apart"
 

@@ -158,14 +158,15 @@ def test_the_source_is_never_written_or_shared(tmp_path):
     assert path.read_bytes() == array.tobytes() == buffer == F.tobytes()
 
 
-def test_a_large_file_is_only_sampled(tmp_path):
-    path = tmp_path / "large.dat"
-    np.kron(terrain(), np.ones((10, 10), np.float32)).tofile(path)
-    tracemalloc.start()
-    repr(lv.recover(path))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < path.stat().st_size / 3
+def test_memory_does_not_grow_with_the_file(tmp_path):
+    peaks = []
+    for repeats in (10, 100):
+        np.repeat(terrain().astype("f4"), repeats, axis=0).tofile(tmp_path / str(repeats))
+        tracemalloc.start()
+        repr(lv.recover(tmp_path / str(repeats)))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.2 * peaks[0]
 
 
 def test_the_picture_names_each_reading():
