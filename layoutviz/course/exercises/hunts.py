@@ -124,8 +124,8 @@ def hunt_coupler(dice: Dice) -> Exercise:
         f"A climate model keeps `t(pcols,pver)`, with pcols = {pcols} and pver = {pver}. Only the "
         f"first ncol = {ncol} columns of air are in use: there `t(i,k) = 10*i + k`, and the rest "
         "is 0. The coupler hands all of `t` to FTorch 1.1 with `layout=[2,1]`, and Torch receives "
-        f"`handed`. The network takes `handed[:{ncol}]`, and its forecasts are nonsense. From `handed`, "
-        "make the (ncol, pver) array that it should have had.",
+        f"`handed`. The network takes `handed[:{ncol}]`, and its forecasts are nonsense. "
+        "From `handed`, make the (ncol, pver) array that it should have had.",
         array("handed"),
         t[:ncol],
         spelt=f"handed.reshape({pver}, {pcols}).T[:{ncol}]",

@@ -109,8 +109,8 @@ def interleave_qkv(dice: Dice) -> Exercise:
     bug = f"fused[:, {part * third}:{(part + 1) * third}].reshape{shape}"
     return ask(
         f"One layer computes q, k and v together, for {tokens} tokens and {heads} heads of {width} "
-        "features. Each row of `fused` holds the first head's q, k and v, then the second head's, and "
-        f"so on. A port of the model takes {name} as `{bug}`. It runs, and writes nonsense. "
+        "features. Each row of `fused` holds the first head's q, k and v, then the second head's, "
+        f"and so on. A port of the model takes {name} as `{bug}`. It runs, and writes nonsense. "
         f"Give the right {name}, as (token, head, feature).",
         array("fused"),
         np.stack([np.split(head, 3, 1)[part] for head in np.split(fused, heads, 1)], axis=1),
