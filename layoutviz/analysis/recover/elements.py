@@ -6,7 +6,7 @@ value is cheapest to describe, given the one before.
 
 import numpy as np
 
-from .floats import FLOATS, half_precision, is_float, words
+from .floats import FLOATS, half_precision, is_float, is_half_empty, words
 from .runs import Runs
 
 TYPES = FLOATS + [np.dtype(code) for code in ("u1", "<i2", ">i2", "<i4", ">i4", "<i8", ">i8")]
@@ -30,6 +30,7 @@ def sample_bytes(data: np.ndarray, runs: Runs) -> np.ndarray:
 def likely_types(sample: np.ndarray, allowed: list[np.dtype]) -> list[np.dtype]:
     """The best of the allowed types, and then any that the sample cannot tell from it."""
     floats = [dtype for dtype in allowed if dtype.kind in "fc" and is_float(sample, dtype)]
+    floats = floats or [t for t in allowed if t in FLOATS and is_half_empty(sample, t)]
     narrowest = [dtype for dtype in floats if dtype.itemsize == floats[0].itemsize]
     integers = [dtype for dtype in allowed if dtype.kind in "iu"]
     costs = {dtype: _bits_per_byte(sample, dtype) for dtype in narrowest or integers or allowed}

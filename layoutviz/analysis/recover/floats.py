@@ -23,6 +23,12 @@ def is_float(sample: np.ndarray, dtype: np.dtype) -> bool:
     return _is_sane(bits[0::2]) and _is_sane(bits[1::2]) and _has_exponent(bits[bits != 0])
 
 
+def is_half_empty(sample: np.ndarray, dtype: np.dtype) -> bool:
+    """Whether these are floats with a zero after each, as real values are in a complex array."""
+    values = words(sample, f"u{dtype.itemsize}")
+    return not values[1::2].any() and is_float(values[None, 0::2].copy().view("u1"), dtype)
+
+
 def _is_sane(bits: np.ndarray) -> bool:
     """Each distinct value counts once, so that fill values and NaN do no harm."""
     info = np.finfo(f"f{bits.itemsize}")
@@ -52,7 +58,7 @@ def half_precision(sample: np.ndarray, dtype: np.dtype) -> float | None:
 
 def refuse_wide_reals(sample: np.ndarray, name: str, is_hinted: bool) -> None:
     """Reals of 16 bytes have an exponent of 15 bits, which for ordinary values is near 16383."""
-    if sample.shape[1] < 16 or any(is_float(sample, dtype) for dtype in FLOATS):
+    if sample.shape[1] < 16:
         return
 
     def has_exponent_at(place: int, order: str) -> bool:
@@ -62,13 +68,15 @@ def refuse_wide_reals(sample: np.ndarray, name: str, is_hinted: bool) -> None:
             len(is_near) > 1 and is_near[:, place].mean() > 0.95 > 5 * is_near[:, place - 4].mean()
         )
 
-    if has_exponent_at(7, "<") or has_exponent_at(0, ">"):
+    is_narrower = any(is_float(sample, dtype) for dtype in FLOATS)
+    if not is_narrower and (has_exponent_at(7, "<") or has_exponent_at(0, ">")):
         raise LayoutError(
             f"{name} holds real(16): IEEE quadruple precision, in 16 bytes. NumPy's float128 is "
             "another format on x86 (80 bits, padded), and would give wrong numbers. "
             "Have the program write real(x, 8) instead."
         )
-    if has_exponent_at(4, "<") and not is_hinted:
+    has_leading_ones = (sample[:, -9::-16] >= 128).mean() > 0.5  # Only this format stores them.
+    if has_exponent_at(4, "<") and has_leading_ones and not is_hinted:
         raise LayoutError(
             f"{name} holds real(10): 80-bit floats, padded to 16 bytes. On x86 Linux, pass "
             "dtype=np.longdouble. Elsewhere, have the program write real(x, 8) instead."

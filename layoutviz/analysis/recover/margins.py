@@ -166,11 +166,16 @@ def _some(rows: int) -> np.ndarray:
     return np.unique(np.random.default_rng(0).integers(rows, size=MAX_ROWS))
 
 
-def may_be_padded(values: np.ndarray, extents: Ints) -> bool:
-    """Whether rows that were left whole end in zeros, and do not start with them."""
-    pitch = next((n for n in accumulate(extents[::-1], mul) if n >= MIN_ROWS), values.size)
-    starts = _some(values.size // pitch) * pitch
-    return bool(at(values, starts).any() and not at(values, starts + pitch - 1).any())
+def hint_of_margins(values: np.ndarray, extents: Ints) -> str | None:
+    """A sign that margins are still there, too weak to act on."""
+    row = next((n for n in accumulate(extents[::-1], mul) if n >= MIN_ROWS), values.size)
+    starts = _some(values.size // row) * row
+    if at(values, starts).any() and not at(values, starts + row - 1).any():
+        return "every row ends in zeros, which could be padding"
+    for pitch in _pitches(values[0])[:1]:
+        if row > MIN_ROWS * pitch:
+            return f"the values repeat every {pitch}, so there may be shorter rows and a header"
+    return None
 
 
 def is_aligned(pitch: int, gap: int, itemsize: int) -> bool:

@@ -42,6 +42,8 @@ class Candidate:
     @property
     def code(self) -> str:
         """An expression in `source` and `np` that gives `array`."""
+        if self._is_as_given():
+            return self._source.spelling
         values, is_flat = self._values_code(), self._runs.number == 1
         if is_flat and len(self._shape) == 1:
             return values
@@ -51,6 +53,12 @@ class Candidate:
             return f'{values}.reshape({self._shape}, order="F")'
         turn = "T" if self._axes == tuple(sorted(self._axes))[::-1] else f"transpose{self._axes}"
         return f"{values}.reshape{self._extents}.{turn}"
+
+    def _is_as_given(self) -> bool:
+        given, axes = self._source.given, self._source.axes
+        if given is None or (given.dtype, given.shape) != (self._dtype, self._shape):
+            return False
+        return tuple(self._axes[axis] for axis in axes) == tuple(range(given.ndim))
 
     def _values_code(self) -> str:
         runs, dtype, total = self._runs, self._dtype, self._source.data.size

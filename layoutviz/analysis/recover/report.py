@@ -8,10 +8,11 @@ import numpy as np
 from ...core.layout import Layout
 from ...draw import Buffer, Code, Picture, Reading, Report
 from .reading import Candidate, type_name
+from .runs import Runs
 from .search import Finding
 
 ORDERS = {"C": "row-major", "F": "column-major"}
-MAX_LISTED = 3  # other records
+MAX_LISTED = 2  # other records
 
 
 class Recovery(Report):
@@ -29,10 +30,11 @@ class Recovery(Report):
         return self._best.array
 
     def _parts(self) -> list[str | Code]:
-        verdict = self._verdict()
+        parts: list[str | Code] = [self._verdict(), Code(self.code)]
         if self._doubts:
-            verdict = f"Not sure: {'; and '.join(self._doubts)}. My best guess: {verdict}"
-        parts: list[str | Code] = [verdict, Code(self.code), *self._causes(), *self._skipped()]
+            doubts = f"Not sure: {'; and '.join(self._doubts)}."
+            parts = [doubts, f"Best guess, on which the rest depends: {parts[0]}", parts[1]]
+        parts += [*self._causes(), *self._records_skipped(), *self._margins_skipped()]
         if sum(n > 1 for n in self._best._shape) > 1:
             parts.append(
                 "The bytes cannot tell an array from its transpose: `.T` of this, with shape "
@@ -43,24 +45,22 @@ class Recovery(Report):
         return parts
 
     def _verdict(self) -> str:
-        best, what = self._best, type_name(self._best._dtype)
+        best, start = self._best, "Values"
         if self._records:
             number = self._records.main.number
             start = "One Fortran record" if number == 1 else f"{number} Fortran records, stacked,"
-            what = f"{start} of {what}"
         order = f"{_order_name(best)}, " if len(best._shape) > 1 else ""
-        return f"{what[0].upper()}{what[1:]}, {order}shape {best._shape}."
+        return f"{start} of {type_name(best._dtype)}, {order}shape {best._shape}."
 
     def _causes(self) -> Iterator[str]:
         """What was wrong with the array that the user had, or would get from `np.fromfile`."""
         best, given = self._best, self._best._source.given
-        if given is None:
-            if not best._dtype.isnative:
-                yield "Read in this machine's own byte order, the values are nonsense."
-        elif given.dtype != best._dtype:
-            is_swapped = given.dtype == best._dtype.newbyteorder()
-            fault = "byte order" if is_swapped else "type"
+        if given is not None and given.dtype != best._dtype:
+            fault = "byte order" if given.dtype == best._dtype.newbyteorder() else "type"
             yield f"The {fault} was wrong: it was read as {type_name(given.dtype)}."
+        if not best._dtype.isnative:
+            native = f'.astype("{best._dtype.name}")'
+            yield f"The byte order is not this machine's. For torch, add `{native}`."
         if given is None or given.ndim < 2 or given.size != np.prod(best._shape):
             return
         read = tuple(n for axis in best._source.axes if (n := given.shape[axis]) > 1)
@@ -72,43 +72,44 @@ class Recovery(Report):
         else:
             yield f"Slowest first, the extents are {true}, and they were read as {read}."
 
-    def _skipped(self) -> Iterator[str]:
-        """Every byte that is not in the array."""
-        runs, data, records = self._best._runs, self._best._source.data, self._records
-        start, end = (records.main.start, records.main.end) if records else (0, data.size)
-        if records:
-            width = calcsize(records.marker)
-            yield f"Each record has a marker of {width} bytes at each end. The markers are skipped."
-            for other in records.others[:MAX_LISTED]:
-                shown = _shown(data[other.start : other.end], records.marker[0])
-                yield f"A record of {other.length} bytes at byte {other.start} is skipped: {shown}."
-            if len(records.others) > MAX_LISTED:
-                yield "Further records are left out too. scipy.io.FortranFile reads each in turn."
-            if records.end < data.size:
-                yield f"The last {data.size - records.end} bytes are no record, and are skipped."
-        if runs.start > start:
-            shown = _shown(data[start : runs.start], self._best._dtype.str[0])
-            yield f"A header of {runs.start - start} bytes is skipped: {shown}."
-        if runs.gap and runs.number > (records.main.number if records else 1):
+    def _records_skipped(self) -> Iterator[str]:
+        if not (records := self._records):
+            return
+        data, width = self._best._source.data, calcsize(records.marker)
+        yield f"Each record has a marker of {width} bytes at each end. The markers are skipped."
+        for other in records.others[:MAX_LISTED]:
+            shown = _shown(data[other.start : other.end], records.marker[0])
+            yield f"A record of {other.length} bytes at byte {other.start} is skipped: {shown}."
+        if len(records.others) > MAX_LISTED:
+            yield "Further records are skipped too. scipy.io.FortranFile reads each in turn."
+        if records.end < data.size:
+            yield f"The last {data.size - records.end} bytes are not a record, and are skipped."
+
+    def _margins_skipped(self) -> Iterator[str]:
+        runs, data = self._best._runs, self._best._source.data
+        whole = self._records.main if self._records else Runs(0, data.size)
+        where, end = " in each record" if whole.number > 1 else "", runs.end
+        if runs.start > whole.start:
+            shown = _shown(data[whole.start : runs.start], self._best._dtype.str[0])
+            yield f"A header of {runs.start - whole.start} bytes{where} is skipped: {shown}."
+        if runs.number > whole.number:
+            end += runs.gap
             yield f"Rows of {runs.length} bytes are padded to a pitch of {runs.pitch}, and cropped."
-        if runs.end + runs.gap < end:
-            yield f"The {end - runs.end - runs.gap} bytes after the last whole row are left out."
+        if end < whole.end:
+            yield f"The {whole.end - end} bytes after the last row{where} are skipped."
 
     def _picture(self) -> Picture:
         best, given = self._best, self._best._source.given
-        panels = [("best" if self.sure else "best guess", best._view(), _order_name(best))]
-        if given is not None and given.ndim > 1:
-            panels.append(("as given", given, type_name(given.dtype)))
-        panels += [
-            (_title(other, best), other._view(), _order_name(other)) for other in self.runners_up
-        ]
-        readings = [
-            Reading(
-                Layout.row_major(a.shape), title, [f"shape {a.shape}", note], array=a, as_image=True
-            )
-            for title, a, note in panels[:4]
-        ]
-        return Picture([Buffer([reading], has_strip=False) for reading in readings])
+        panels = [("best" if self.sure else "best guess", best._view())]
+        if given is not None and given.ndim > 1 and not best._is_as_given():
+            panels.append(("as given", given))
+        panels += [(_title(other, best), other._view()) for other in self.runners_up]
+        buffers = []
+        for title, array in panels[:4]:
+            layout, caption = Layout.row_major(array.shape), [f"{array.dtype.name} {array.shape}"]
+            reading = Reading(layout, title, caption, array=array, as_image=True)
+            buffers.append(Buffer([reading], has_strip=False))
+        return Picture(buffers)
 
 
 def _order_name(reading: Candidate) -> str:
@@ -129,13 +130,13 @@ def _title(other: Candidate, best: Candidate) -> str:
         return "padding kept"
     if other._shape == best._shape:
         return _order_name(other)
-    return " × ".join(map(str, other._shape))
+    return " × ".join(map(str, other._shape)) if len(other._shape) > 1 else "one series"
 
 
 def _shown(data: np.ndarray, order: str) -> str:
     """The start of some bytes, as text or as the numbers that they could be."""
     head = data[:32].tobytes()
-    more = ", …" if data.size > 32 else ""
+    more = " and more" if data.size > 32 else ""
     text = head.rstrip(b"\0").decode("latin-1")
     if text and text.isascii() and text.replace("\n", " ").isprintable():
         return f"as text, {text!r}{more}"

@@ -15,7 +15,7 @@ from .evidence import at, places, roughness
 from .floats import is_float, refuse_wide_reals
 from .formats import refuse_known
 from .hints import filled
-from .margins import is_aligned, may_be_padded, trimmed, trims_for
+from .margins import hint_of_margins, is_aligned, trimmed, trims_for
 from .reading import Candidate, type_name
 from .records import Records, find_records, refuse_cut_first
 from .runs import Runs
@@ -157,6 +157,8 @@ def _doubts(
     rough = min(roughness(values, prod(extents[k + 1 :])) for k in range(len(extents)))
     if values.size < TINY:
         yield f"there are too few values to judge by, only {values.size}"
+        if records:
+            yield "a short record often mixes types, which scipy.io.FortranFile can read"
     elif rough == 0 and np.ptp(at(values, places(values.size))) == 0:
         yield "the values that I sampled are all the same, so every reading looks alike"
     elif rough > NOISE:
@@ -170,8 +172,8 @@ def _doubts(
             yield "I found no rows, so this is either one series or has rows that are unrelated"
         elif not found.is_clear or (not shape and len(extents) == 2 and extents[1] in (3, 4)):
             yield "the values do not clearly rule out other extents, or another order"
-        if not shape and len(extents) > 1 and may_be_padded(values, extents):
-            yield "every row ends in zeros, which could be padding"
+        if not shape and len(extents) > 1 and (sign := hint_of_margins(values, extents)):
+            yield sign
         if shape and not records and len(set(extents)) < len(extents):
             yield "nothing in the bytes tells two axes of equal length apart"
 

@@ -25,14 +25,14 @@ def open_source(source: Any) -> Source:
     source = unlabelled(source)
     if isinstance(source, str | os.PathLike):
         opened = _from_path(Path(source))
-    elif isinstance(source, bytes | bytearray | memoryview):
+    elif isinstance(source, bytes | bytearray | memoryview) and memoryview(source).c_contiguous:
         opened = Source("The buffer", np.frombuffer(source, np.uint8), spelling="np.frombuffer")
     elif is_array(source):
         opened = _from_array(source)
     else:
         raise LayoutError(
             f"recover needs a path, bytes, an array or a tensor, not the {type(source).__name__} "
-            f"{quoted(source)}. For an open file pass file.read(); for a list, np.array(...)."
+            f"{quoted(source)}. For an open file pass file.read(); for the rest, np.array(...)."
         )
     if not opened.data.size:
         raise LayoutError(f"{opened.name} is empty: it has 0 bytes. Check what wrote it.")

@@ -55,12 +55,11 @@ def _fastest(values: np.ndarray, stride: int, count: int) -> tuple[int, int | No
             if scores[best] > ENOUGH / 2:
                 rival, margin = best, 0.0
             break
-        others = {n: score for n, score in scores.items() if n % best and best % n} | {
-            count: ENOUGH
-        }
-        rival = max(others, key=others.__getitem__)
-        # A steady tone is aligned with itself too, so alignment alone is never clear.
-        margin = min(scores[best] - others[rival], evidence[best].echo + evidence[best].seam)
+        others = {n: score for n, score in scores.items() if n % best and best % n}
+        rival = max(others, key=others.__getitem__, default=count)
+        lead = scores[best] - max(others.get(rival, 0), ENOUGH)
+        # Sound can be aligned with itself by chance, so alignment alone is never clear.
+        margin = min(lead, evidence[best].echo + evidence[best].seam)
         count = best
     return count, rival, margin
 
@@ -72,8 +71,8 @@ def find_order(values: np.ndarray, shape: Ints, usual: Ints, seen: Ints) -> Foun
     """
     evidence, rough = cache(partial(weigh, values)), cache(partial(roughness, values))
     extents = tuple(shape[axis] for axis in usual if shape[axis] > 1) or (1,)
-    common = [extents, extents[::-1]]
-    orders = [*common, *permutations(extents)] if len(extents) <= MAX_PERMUTED else common
+    priors = {extents[::-1]: 0.05, extents: 0.1}
+    orders = [*priors, *permutations(extents)] if len(extents) <= MAX_PERMUTED else [*priors]
 
     def strengths(order: Ints) -> list[float]:
         axes = list(zip(_strides(order), order))[1:]
@@ -82,7 +81,7 @@ def find_order(values: np.ndarray, shape: Ints, usual: Ints, seen: Ints) -> Foun
     def score(order: Ints) -> float:
         shared = len(set(_strides(order)) & set(_strides(seen)))
         # A short fast axis would show plainly if it were there, so that one needs evidence.
-        prior = (0.1 if order in common else 0) - (0.2 if order[-1] <= 4 else 0)
+        prior = priors.get(order, 0) - (0.2 if order[-1] <= 4 else 0)
         return sum(strengths(order)) + shared + prior - sum(map(rough, _strides(order))) / 3
 
     best, *rivals = sorted(dict.fromkeys(orders), key=score, reverse=True)

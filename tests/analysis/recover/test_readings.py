@@ -115,7 +115,13 @@ def test_the_wrong_row_length():
 @pytest.mark.parametrize("array", [F, F.T, P, P[::-1, ::2], STEPS.transpose(2, 0, 1), F + 1j * F])
 def test_a_right_array_is_left_as_it_is(array):
     found = recover(array)
-    assert same(found.array, array) and "no better arrangement" in repr(found)
+    assert found.code == "np.asarray(source)" and "no better arrangement" in repr(found)
+
+
+def test_complex_values_come_back_as_pairs_unless_the_type_is_given():
+    for array in (F.astype("c8"), F.astype("c16"), F + 1j * F[::-1]):
+        assert same(recover(array.tobytes()).array, np.dstack([array.real, array.imag]))
+        assert same(recover(array.tobytes(), dtype=array.dtype).array, array)
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.bfloat16])
