@@ -12,7 +12,7 @@ from ..core.arrays import is_array, require_array, to_numpy
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.reading import Ints
-from ..draw import Buffer, Picture, Reading
+from ..draw import Buffer, Picture, Reading, Report
 from .checker import Form
 from .expression import function_from
 from .forms import ORDINALS, WANTED, YOURS
@@ -29,6 +29,8 @@ def read_array(answer: Any) -> np.ndarray:
         raise LayoutError(
             f"That is {'a function' if callable(answer) else 'one value'}, not an array."
         )
+    if isinstance(answer, Report):
+        raise LayoutError("That is a report. Pass an array, such as the `.array` of `recover`.")
     require_array(answer, "This exercise")
     array = to_numpy(answer)
     require_small(size_of(array))

@@ -135,7 +135,9 @@ def legend(sample: Sample, span: tuple[float, float], reading: Reading) -> str:
     if sample.channel_axis is not None:
         return f"{reading.axis_name(sample.channel_axis)} as red, green, blue"
     look = "height" if len(sample.axes) == 1 else "colour"
-    return f"{look}: value, {short(span[0])} to {short(span[1])}"
+    is_clipped = (sample.values < span[0]).any() or (sample.values > span[1]).any()
+    scale = f"{look}: value, {short(span[0])} to {short(span[1])}"
+    return f"{scale}; some lie beyond" if is_clipped else scale
 
 
 def draw_image(sample: Sample, span: tuple[float, float], shape: Ints, room: int) -> Drawing:

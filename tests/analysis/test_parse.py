@@ -78,17 +78,14 @@ def test_a_real_error_from_torch():
         ("nothing here", "Paste"),
         ("f32[s0, 2][2, 1]cpu", "Paste"),
         ("sizes [2, 3], strides [1]", "rank"),
-        ("shape (2, 3), strides (24, 8) bytes", "bytes"),
-        ("a.shape=(3, 4) a.strides=(32, 8)", "bytes"),
         ("reinterpret_tensor(b, (5, 4), (1, 5), 16*s0)", "offset"),
         (str(torch.nn.Conv2d(3, 8, 3)), "Paste"),
         ("expected size 4==4, stride 1==3 at dim=0; expected size 3==3, stride 4==1", "Paste"),
-        ("(3, 4) (32, 8)", "bytes.*float64"),
+        ("(3, 4) (96, 24)", "bytes.*float64"),
         ("shape: (3, 4)\nstrides: (32, 8)", "bytes"),
         ("(3, 4) (32, 8) 8", "itemsize=8"),
         ("torch.Size([3, 4]) (4, 1) 2", "offset=8"),
         ("(3, 4) (32, 8) float32 float64", "no one element size"),
-        ("np.lib.stride_tricks.as_strided(a, (3, 4), (32, 8))", "bytes"),
         ("a.shape=(3,) a.strides=(12,) float64", "not whole elements"),
         ("sizes [3], strides [1], byte_offset 8", "offset of 8 bytes"),
         ("Sw<3,3,3> o _0 o (_8,_64):(_64,_1)", "swizzle"),
@@ -135,6 +132,22 @@ def test_what_numpy_prints_is_read_in_elements(printed):
     bases = [np.zeros((3, 4), dtype) for dtype in ("f8", "f4", "u1", "e", "D", ">i4")]
     arrays = [view for a in bases for view in (a, a.T, a[:, ::2], a[::-1], a[0], a[:, 0])]
     assert lv.parse("\n".join(map(printed, arrays))) == [*map(lv.layout_of, arrays)]
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i2", "D"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{a.shape} {a.strides}",
+        "a.shape={a.shape} a.strides={a.strides}",
+        "shape {a.shape}, strides {a.strides} bytes",
+        "np.lib.stride_tricks.as_strided(a, {a.shape}, {a.strides})",
+    ],
+)
+def test_bytes_without_a_dtype_are_read_with_a_warning(form, dtype):
+    a = np.zeros((3, 4), dtype).T
+    with pytest.warns(UserWarning, match=f"bytes, {a.itemsize} to an element"):
+        assert lv.parse(form.format(a=a)) == [lv.layout_of(a)]
 
 
 def test_an_odd_stride_needs_no_dtype():

@@ -248,7 +248,7 @@ def test_ways_to_give_a_row_major_start(text):
     "text",
     [
         *("column major: 3x4", "3x4 order=F", "strides: (4, 1)", "np.zeros((3, 4), order='F')"),
-        *("Sw<1,0,1> o (3,4):(1,3)", "3x4.T", "(3, 4) (32, 8)", "", "3:4", "3x4, 5x6"),
+        *("Sw<1,0,1> o (3,4):(1,3)", "3x4.T", "(3, 4) (96, 24)", "", "3:4", "3x4, 5x6"),
     ],
 )
 def test_no_word_of_the_layout_is_dropped(text):

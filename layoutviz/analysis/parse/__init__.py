@@ -31,8 +31,8 @@ def parse(text: str) -> list[Layout]:
     """The layouts in pasted text, in order and in elements.
 
     It knows the forms that torch, NumPy, MIOpen, cuDNN, CuTe and MLIR print. NumPy's strides count
-    bytes, so their text must give the dtype or ``itemsize``, unless only one size is possible. It
-    refuses a swizzle. A layout with symbolic or unusable numbers is passed over, with a warning.
+    bytes, so give their dtype or ``itemsize`` too. Otherwise it warns of what it assumed, or
+    refuses. It refuses a swizzle, and passes over symbolic or unusable numbers with a warning.
 
     >>> lv.parse("buf0: f32[3, 2][1, 3]cpu, from sizes [3], strides [3], storage offset 2")
     [Layout(shape=(3, 2), strides=(1, 3), offset=0), Layout(shape=(3,), strides=(3,), offset=2)]

@@ -35,8 +35,12 @@ def itemsize_of(found: Found, layout: Layout, text: str) -> tuple[int, str]:
     if common % 2 or not common or (found.unit == "unsaid" and "shape" not in text.lower()):
         return 1, ""
     fix = "If they count bytes, add the dtype, as in 'float64'. If not, add the word 'elements'."
-    if found.unit == "unsaid" or (not is_certain and common % 4 and "stride" in text.lower()):
+    may_be_torch = not is_certain and "stride" in text.lower()
+    if found.unit == "unsaid" or (may_be_torch and common % 4):
         return 1, f"the strides were taken to count elements. {fix}"
+    # Nearly every array has an axis whose stride is one element.
+    if not sizes and not may_be_torch and common in (2, 4, 8, 16):
+        return common, f"the strides were taken to count bytes, {common} to an element. {fix}"
     raise Refused(f"NumPy's strides count bytes, and the text gives no one element size. {fix}")
 
 

@@ -131,12 +131,12 @@ def hunt_coupler(dice: Dice) -> Exercise:
         spelt=f"handed.reshape({pver}, {pcols}).T[:{ncol}]",
         given={"handed": t.ravel(order="F").reshape(pcols, pver)},
         hint="Read row by row, `handed` is Fortran's memory. How long is one level there?",
-        why="Undo the scramble on the whole array, and only then drop the unused columns. The "
+        why="Undo the scramble on the whole array, and only then drop the unused rows. The "
         "lasting fix is the default layout, with which `handed[:ncol]` is right as it stands.",
         mistakes=[
             (
                 f"handed[:{ncol}]",
-                "That is the bug: `layout=[2,1]` kept the shape, and moved values.",
+                "Still the bug. A reshape to the same shape does nothing: flatten first.",
             ),
             (
                 "handed.T",

@@ -38,7 +38,7 @@ def hunt_error(dice: Dice) -> Exercise:
     file, repair, why = dice.pick(causes[0], causes)
     values = np.frombuffer(file, "<f4").copy()
     return ask(
-        "A file holds a map, row after row. After `values = np.fromfile(path, np.float32)`, "
+        f"Fortran wrote a map as `z({columns},{rows})`, and you read the file as float32. Then "
         f"`values.reshape{shape}` fails with `ValueError: cannot reshape array of size "
         f"{values.size} into shape ({rows},{columns})`. The numbers in the message tell the cause. "
         "Make the map from `values`.",

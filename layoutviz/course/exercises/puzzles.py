@@ -121,7 +121,7 @@ def puzzle_squeeze(dice: Dice) -> Exercise:
     down, across = dice.pick((1, 2), [(1, 2), (2, 1), (1, 4), (2, 4)])
     target = x[::down, ::across]
     return puzzle(
-        "The whole of `x` must fit in less room. Keep its first row and its first column.",
+        "The whole of `x` must fit in less room. Skip pixels evenly, starting with the first.",
         x,
         target,
         f"x[::{down}, ::{across}]".replace("::1", ":"),
