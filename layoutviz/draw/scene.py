@@ -179,7 +179,9 @@ def _notes(reading: Reading, buffer: Buffer) -> list[str]:
         return []
     with suppress(LayoutError):  # An overlap too hard to settle gets no note.
         if layout.overlaps():
-            slots = len(set(layout.offsets().ravel())) if size <= MAX_COUNTED else "fewer"
+            once = layout[tuple(slice(None if stride else 1) for stride in layout.strides)]
+            slots: int | str = "fewer" if once.overlaps() else once.size
+            slots = len(set(once.offsets().ravel())) if once.size <= MAX_COUNTED else slots
             notes.append(f"{size} elements share {slots} {'slot' if slots == 1 else 'slots'}.")
     span = span_of(layout)
     if not (buffer.holds(span[0]) and buffer.holds(span[-1])):

@@ -155,7 +155,7 @@ class Strip:
         for n, (name, address, stride) in enumerate(hops):
             start, rise, lands = middles[address], HOP * (n + 1) - 3, address + stride in middles
             end = middles.get(address + stride, line.width if stride > 0 else self.left)
-            start, end = (start - 6, end + 6) if stride == 0 else (start, end)
+            start, end = (start - 13, end - 4) if stride == 0 else (start, end)
             line.lines.append(arc(start, end, y, rise, lands))
             text = f"{stride:+}" if lands else f"{stride:+}, to {address + stride}"
             top = y - rise - 6
@@ -200,7 +200,7 @@ def copy_lines(above: Drawing, below: Drawing, height: int = 54) -> Drawing:
     [upper], [lower] = ([part.boxes for _, _, part in strip.parts] for strip in (above, below))
     sources = {box.key: box.x + box.width / 2 for box in upper if box.fill}
     lines = [
-        Line([(sources[box.key], 2), (box.x + box.width / 2, height - 2)], box.fill, 1.6)
+        Line([(sources[box.key], 2), (box.x + box.width / 2, height - 2)], box.fill, 2)
         for box in lower
         if box.fill and box.key in sources
     ]
