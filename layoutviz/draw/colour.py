@@ -6,7 +6,8 @@ LEVELS = 253  # A palette has 256 entries, and keeps three to mark missing and s
 _STOPS = {
     "address": "440154 48186a 472d7b 424086 3b528b 33638d 2c728e 26828e 21918c "
     "1fa088 28ae80 3fbc73 5ec962 84d44b addc30 d8e219 fde725",
-    "origin": "6a00a8 8f0da4 b12a90 cc4778 e16462 f2844b fca636 fcce25 f0f921",  # not too dark to see
+    # Without its darkest part, so that a line in this colour shows on black
+    "origin": "6a00a8 8f0da4 b12a90 cc4778 e16462 f2844b fca636 fcce25 f0f921",
     "grey": "000000 ffffff",
 }
 _STOPS["value"] = _STOPS["address"]  # as imshow draws it

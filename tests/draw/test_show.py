@@ -75,6 +75,7 @@ def test_values_of_any_dtype(array, text):
 def test_marks_are_more_than_colour():
     assert "Dashed" in words(lv.show(L(2, 2)))
     assert "Double border" in words(lv.show(L(2, 0)))
+    assert "10000 elements share 100 slots" in words(lv.show(L((100, 100), (0, 1))))
     assert "-1!" in words(lv.show(L(2, -1)))
     assert "no elements" in words(lv.show(L.row_major((0, 3))))
 

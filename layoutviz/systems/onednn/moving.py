@@ -70,7 +70,7 @@ def show_reorder(src: Format | Layout, dst: Format | Layout, buffer: Any = None)
         strided_view(values, strided(source), "the source")
     origin, caption = partial(position, source.shape), [f"dims {source.shape}"]
     before = Reading(source, "the tensor", caption, "src", as_image=False, origin=origin)
-    after = Reading(target, name="dst", origin=origin)
+    after = Reading(target, "reordered to", [_name_of(target)], "dst", origin=origin)
     moved = _Moved(values, source, target)
     return Picture(
         [
@@ -80,9 +80,13 @@ def show_reorder(src: Format | Layout, dst: Format | Layout, buffer: Any = None)
     )
 
 
+def _name_of(side: Addressing) -> str:
+    return side._name or describe(strided(side))
+
+
 def _memory(role: str, reading: Reading, **options: Any) -> Buffer:
     side = reading.layout
-    title = f"{role} memory: {side._name or describe(strided(side))}"
+    title = f"{role} memory: {_name_of(side)}"
     return Buffer(
         [reading], title=title, band=block_size(side) if is_blocked(side) else 0, **options
     )
