@@ -1,11 +1,12 @@
 """An exercise's answer box, and the list of those that are done."""
 
+import re
 from html import escape
 
 from jobs.exercises import feedback, question
 
 from layoutviz.course.checker import Exercise
-from layoutviz.course.exercises import LESSONS
+from layoutviz.course.exercises import LESSONS, RETIRED
 
 NEEDS = {"torch": "torch", "compiler": "a Fortran compiler"}
 TOOLS = """<p class="lv-note"><code>lv.recover</code>, <code>lv.diagnose</code> and
@@ -25,7 +26,7 @@ def form(exercise: Exercise, binder: str) -> str:
     aria-label="Exercise {exercise.name}">
   <input type="hidden" name="name" value="{exercise.name}">
   <input type="hidden" name="variant" value="{exercise._variant or 0}">
-  {question(exercise)}{TOOLS if exercise.name.startswith("hunt") and exercise._given else ""}
+  {question(exercise)}{TOOLS if re.search("recover|diagnose|explain", exercise._hint) else ""}
   <div class="lv-row">
     <label><span>Your answer <b class="lv-done" hidden>✓ Done</b></span>
       <input name="answer"></label>
@@ -40,11 +41,12 @@ def form(exercise: Exercise, binder: str) -> str:
 
 def progress(prefix: str) -> str:
     """A row for each lesson whose name starts so. exercises.js fills in what the browser holds."""
+    asked = {key: [name for name in LESSONS[key] if name not in RETIRED] for key in LESSONS}
     rows = "".join(
         f'<li data-names="{" ".join(names)}"><progress max="{len(names)}" value="0" '
         f'aria-hidden="true"></progress> <span>0 of {len(names)}</span> '
         f'<a href="{lesson}.html#{names[0]}">{lesson}</a></li>'
-        for lesson, names in LESSONS.items()
+        for lesson, names in asked.items()
         if lesson.startswith(prefix)
     )
     note = "The exercises that you have done on this site. Your browser keeps the list."

@@ -29,8 +29,9 @@ def precomputed(controls: dict[str, Any], render: Callable[[dict], str], still: 
     for setting in product(*offered.values()):
         html = render({name: value for name, (_, value) in zip(offered, setting)})
         order.append(states.setdefault(html, len(states)))
-    notes = ["Typing your own text needs a kernel."] if any(map(is_text, controls.values())) else []
-    notes += ["This page holds some of the settings; a kernel gives them all."] if thinned else []
+    has_text = any(map(is_text, controls.values()))
+    notes = ["This page offers examples; the notebook takes any text."] if has_text else []
+    notes += ["This page holds some of the settings; the notebook has them all."] if thinned else []
     inputs = "".join(_input(name, controls[name], offered[name]) for name in controls)
     return (
         f'<div class="lv-explorer" data-states="{packed([order, list(states)])}">'

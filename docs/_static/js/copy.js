@@ -28,4 +28,4 @@ function addCopyButtons(blocks) {
   }
 }
 
-addCopyButtons(document.querySelectorAll(".highlight pre:not(.cell_output pre)"));
+addCopyButtons(document.querySelectorAll(".highlight pre:not(.cell_output *), .cell_output .lv-report pre"));
