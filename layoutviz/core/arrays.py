@@ -102,7 +102,8 @@ def layout_of(x: Any) -> Layout:
     The offset counts from the start of the buffer that owns the elements. An array that starts
     part-way into an element of that buffer, as a record field can, counts from its lowest address.
 
-    >>> layout_of(np.zeros((3, 4))[1:, ::2])
+    >>> import numpy as np
+    >>> lv.layout_of(np.zeros((3, 4))[1:, ::2])
     Layout(shape=(2, 2), strides=(4, 2), offset=4)
     """
     x = unlabelled(x)

@@ -32,7 +32,7 @@ class Layout:
 
     Shapes and strides may be sequences, or text as people type it.
 
-    >>> Layout("2x3", "(1, 2)").offsets()
+    >>> lv.Layout("2x3", "(1, 2)").offsets()
     array([[0, 2, 4],
            [1, 3, 5]])
     """

@@ -51,6 +51,8 @@ def plot(
         leave elements out. ``"map"`` puts logical position against memory address.
     :param ax: Axes to draw on. Without them the figure is new, and unknown to pyplot: save it,
         or let a notebook display it.
+
+    >>> figure = lv.plot(lv.Layout.column_major((20, 30)), "map")
     """
     kind = read_choice(kind, ("grid", "map"), "kind")
     if ax is not None and not isinstance(ax, Axes):

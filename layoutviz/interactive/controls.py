@@ -21,7 +21,11 @@ class _Lines(widgets.Textarea):
 
 
 def presets(*texts: str, lines: int = 1) -> widgets.ValueWidget:
-    """A text box for `explore`, with a menu of ready-made texts. It starts with the first."""
+    """A text box for `explore`, with a menu of ready-made texts. It starts with the first.
+
+    >>> lv.explore(lv.Layout.row_major, shape=lv.presets("2x3", "2x3x4"))
+    <Explorer: shape = 2x3>
+    """
     if not texts or not all(isinstance(text, str) for text in texts):
         raise LayoutError(f"presets takes one or more texts, not {quoted(texts)}. Quote each one.")
     if lines == 1:

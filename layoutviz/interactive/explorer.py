@@ -80,5 +80,8 @@ def explore(function: Callable[..., Any], /, **controls: Any) -> Explorer:
     a bool is a checkbox, text is a text box, and a widget is used as it is. Each starts at the
     function's default. The function may return a picture, a report, a layout, an array, a
     figure, text, or a tuple of these. If it raises, the reason is shown in place.
+
+    >>> lv.explore(lambda down=4: lv.Layout((3, 4), (down, 1)), down=(0, 6))
+    <Explorer: down = 4>
     """
     return Explorer(function, controls)
