@@ -61,6 +61,9 @@ def convert(app: Sphinx, doctree: nodes.document) -> None:
             continue
         if html := stand_in(part.astext(), docname):
             part.parent.replace_self(nodes.raw("", html, format="html"))
+        elif "lv.exercise(" in part.astext() and "lv.explore(" in part.astext():
+            section = part.parent.parent  # A notebook's answer box, and the words about it
+            section.parent.remove(section)
         else:
             code += part.astext()
     if docname.startswith("lessons/") and code:
@@ -70,4 +73,4 @@ def convert(app: Sphinx, doctree: nodes.document) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", reword)
-    app.connect("doctree-read", convert)
+    app.connect("doctree-read", convert, priority=400)  # before the headings are collected

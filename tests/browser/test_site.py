@@ -75,10 +75,10 @@ def test_every_link_reaches_its_page_and_its_anchor():
 def test_sliders_pick_the_state_that_they_show(tab):
     tab.goto(STRIDES)
     explorer = tab.locator(".lv-explorer", has=tab.get_by_label("offset")).first
-    for name, key in [("rows", "Home"), ("down", "End"), ("right", "Home"), ("offset", "End")]:
+    for name, key in [("down", "End"), ("right", "Home"), ("offset", "End")]:
         explorer.get_by_label(name).first.press(key)
-    expect(explorer.locator("desc")).to_contain_text("shape (2, 4), strides (5, -1), offset 3")
-    expect(explorer.locator("output")).to_have_text(["2", "4", "5", "-1", "3"])
+    expect(explorer.locator("desc")).to_contain_text("shape (3, 4), strides (5, -1), offset 3")
+    expect(explorer.locator("output")).to_have_text(["5", "-1", "3"])
 
 
 def test_an_explorer_says_that_its_states_did_not_arrive_and_tries_again(tab):
