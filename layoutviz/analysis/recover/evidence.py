@@ -74,15 +74,18 @@ def seam(values: np.ndarray, stride: int, extent: int, within: int) -> float:
 
 
 def _is_tone(values: np.ndarray, stride: int, extent: int) -> bool:
-    """A tone repeats itself too. Its rows have no seam, and all swing about one level."""
+    """A tone repeats itself too, but it also does so many times within each supposed row."""
     number, length = values.size // (extent * stride), min(extent, 1024)
     starts = np.linspace(0, number - 1, 16).astype(int) * extent * stride
     rows = at(values, starts[:, None] + stride * np.arange(length)).clip(-1e100, 1e100)
-    crossings = np.count_nonzero(np.diff(rows > rows.mean())) / len(rows)
-    if number == 2:  # These are left and right, unless the sound never swells or fades.
-        loudness = np.array([part.std() for part in np.array_split(rows[0], min(length, 4))])
-        return bool(crossings > 10 and np.ptp(loudness) < 0.05 * loudness.max())
-    return bool(crossings > 10 and rows.mean(axis=1).std() < 0.15 * rows.std())
+    rows -= rows.mean()
+    match = np.fft.irfft(abs(np.fft.rfft(rows, 2 * length)) ** 2).sum(axis=0)[: length // 3 + 1]
+    has_swung = np.minimum.accumulate(match) < 0
+    is_periodic = (match[has_swung] > 0.5 * match[0]).any()
+    if is_periodic and number == 2:  # These are left and right, unless the sound never fades.
+        loudness = np.array([part.std() for part in np.array_split(rows[0], 4)])
+        return bool(np.ptp(loudness) < 0.05 * loudness.max())
+    return bool(is_periodic)
 
 
 def roughness(values: np.ndarray, stride: int) -> float:

@@ -12,18 +12,19 @@ from operator import mul
 import numpy as np
 
 from ...core.reading import Ints
-from .evidence import at, echo, numbers, roughness, seam
+from .evidence import at, echo, numbers, places, roughness, seam
 from .runs import Runs
 from .strides import divisors
 
 STRETCH = 2**16  # values from the middle, in which to look for rows
+LONG = 2000  # Fewer values than this may well be a single row.
 MIN_ROWS, MAX_ROWS = 8, 96  # that it takes to judge a column, and that are read
 
 
 def trimmed(data: np.ndarray, runs: Runs, dtype: np.dtype) -> Runs:
     """The runs without whatever margins the first of them shows."""
     values, size = runs.view(data, dtype)[0], dtype.itemsize
-    if runs.number > 1 and values.size < 2000:  # These records may well be rows themselves.
+    if runs.number > 1 and values.size < LONG:
         return runs
     for pitch in _pitches(values):
         if ends := _whole_rows(values, pitch):
@@ -74,13 +75,13 @@ def _whole_rows(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
     spare = values.size % pitch
     stop = values.size - spare
     from_start, from_spare = (_seam_at(values, pitch, start) for start in (0, spare))
-    if spare and from_start > max(from_spare, 0.4):
+    if spare and from_start - max(from_spare, 0) > 0.4:
         return 0, stop - pitch * _margin_rows(values[:stop][::-1], pitch, spare)
     start = spare + pitch * _margin_rows(values[spare:], pitch, spare)
-    is_header = (
-        start and echo(values, 1, pitch) > 0.1 and _is_foreign(values[:start], values[start:])
-    )
-    if is_header or (spare and from_spare > 0.3):
+    head, body = values[:start], values[start:]
+    # A whole row of strange values may be a pole or a border, so that must read as a header.
+    is_header = start and (_is_foreign(head, body) if spare else _is_written(head, body))
+    if (is_header and echo(values, 1, pitch) > 0.1) or from_spare - max(from_start, 0) > 0.3:
         return start, values.size
     return None if spare else (0, values.size)
 
@@ -106,23 +107,23 @@ def _margin_rows(values: np.ndarray, pitch: int, spare: int) -> int:
 
 
 def _is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
-    """Whether the margin is something other than more of the same values, or of their fill."""
-    margin, body = (
-        margin[:4096],
-        np.append(body[:256], body[:: 1 + body.size // 2048]).astype(body.dtype),
-    )
-    outer, inner = numbers(margin), numbers(body)
-    is_new = ~np.isin(outer, inner)
+    """Whether the margin is something other than more of the same values."""
+    margin, sample = margin[:4096], body[places(body.size)]
+    outer, inner = numbers(margin), numbers(sample)
     is_far = (outer < inner.min() - np.ptp(inner)) | (outer > inner.max() + np.ptp(inner))
-    is_tiny = is_new & (abs(outer) < 1e-37)  # as integers are, when they are read as floats
-    is_text = bool(re.search(rb"[A-Za-z]{3}", margin.tobytes())) and margin.tobytes().isascii()
-    zeros = [x.tobytes().count(0) / x.nbytes for x in (margin, body)]
-    return bool(
-        is_far.mean() > 0.3
-        or (is_tiny & (outer != 0)).any()
-        or (is_text and not body[:256].tobytes().isascii())
-        or (zeros[0] > 0.4 and zeros[1] < 0.1)
-    )
+    zeros = [x.tobytes().count(0) / x.nbytes for x in (margin, sample)]
+    return is_far.mean() > 0.3 or (zeros[0] > 0.4 and zeros[1] < 0.1) or _is_written(margin, body)
+
+
+def _is_written(margin: np.ndarray, body: np.ndarray) -> bool:
+    """Whether the margin holds text, or integers among floats, and the body does not."""
+
+    def signs(values: np.ndarray) -> np.ndarray:
+        sizes, text = abs(numbers(values)), values.tobytes()
+        has_integers = ((sizes > 0) & (sizes < 1e-37)).any()  # Read as floats, they are minute.
+        return np.array([has_integers, text.isascii() and bool(re.search(rb"[A-Za-z]{3}", text))])
+
+    return bool((signs(margin[:4096]) & ~signs(body[:4096])).any())
 
 
 def _padded_row(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
@@ -132,7 +133,7 @@ def _padded_row(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
             return row, padding
     padding = _noise_columns(values.reshape(-1, pitch))
     is_round = is_aligned(pitch * values.itemsize, padding * values.itemsize, values.itemsize)
-    return (pitch, padding) if padding and is_round else None
+    return (pitch, padding) if padding >= 4 and is_round else None
 
 
 def _filler_columns(rows: np.ndarray) -> int:
@@ -173,7 +174,7 @@ def hint_of_margins(values: np.ndarray, extents: Ints) -> str | None:
     if at(values, starts).any() and not at(values, starts + row - 1).any():
         return "every row ends in zeros, which could be padding"
     for pitch in _pitches(values[0])[:1]:
-        if row > MIN_ROWS * pitch:
+        if row > max(MIN_ROWS * pitch, LONG):
             return f"the values repeat every {pitch}, so there may be shorter rows and a header"
     return None
 

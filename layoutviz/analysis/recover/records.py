@@ -58,18 +58,16 @@ def _walk(data: np.ndarray, marker: str) -> list[Runs]:
 
 
 def _is_luck(data: np.ndarray, marker: str, found: list[Runs]) -> bool:
-    """Plain integers can pass for a record, as 8, 7, 9, 8 do. A true marker stands out."""
+    """Plain values can pass for a record, as 8, 7, 9, 8 or a fill value do. A marker stands out."""
     longest = max(found, key=lambda record: record.length)
-    words = longest.view(data, np.dtype(marker))[0, :64].astype(float) / longest.length
-    if np.count_nonzero(words == 1) > max(words.size / 4, 1):
-        return True
-    rest = data[found[-1].end + calcsize(marker) :]
+    inside = longest.view(data, np.dtype(marker))[0]
+    words = inside[places(inside.size)] / longest.length
+    repeats, rest = np.count_nonzero(words == 1), data[found[-1].end + calcsize(marker) :]
     if not rest.size:
-        return False
-    if rest.size > 0.9 * data.size and _next_length(rest, marker) < rest.size - 16:
-        return True
+        return bool(repeats > max(words.size / 4, 1))
     is_alike = np.count_nonzero((words > 1 / 4) & (words < 4)) > words.size / 4
-    return not found[0].length or (is_alike and len(found) < 3)
+    is_stray = rest.size > 0.9 * data.size and _next_length(rest, marker) < rest.size - 16
+    return bool(not found[0].length or is_stray or (len(found) < 3 and (repeats or is_alike)))
 
 
 def _main(found: list[Runs]) -> Runs:
@@ -118,7 +116,7 @@ def refuse_cut_first(data: np.ndarray, name: str) -> None:
         after = data[None, width : width + 1024]
         words = abs(after.view(f"{marker[0]}i4").astype(float))
         is_length = data.size - 2 * width < length < min(100 * data.size, 2**29) and length % 4 == 0
-        is_alike = ((length / 8 < words) & (words < length * 8)).mean() > 0.01
+        is_alike = ((length / 8 < words) & (words < length * 8)).mean() > 0.01 or length in words
         has_floats = any(is_float(after, dtype) for dtype in FLOATS if dtype.str[0] == marker[0])
         has_integers = words.max() < length / 8 and words[0, :8].all()
         if is_length and (has_floats or has_integers) and not is_alike:

@@ -9,8 +9,8 @@ import numpy as np
 from ...core.arrays import dtype_of, is_array, library_of, require_array, to_numpy, unlabelled
 from ...core.errors import LayoutError, quoted
 from ...core.reading import Ints
-from .evidence import roughness, weigh
-from .strides import ENOUGH
+from .evidence import roughness
+from .strides import find_extents
 
 
 class Source(NamedTuple):
@@ -80,8 +80,10 @@ def _filling_order(array: np.ndarray) -> Ints:
     def rough(axes: Ints) -> float:
         return min(roughness(array.transpose(axes), stride) for stride in (1, 2, 3, 4))
 
-    # Good data may just be smoother one way, but then its rows end where the array says they do.
     other = min(rows, rows[::-1], key=rough)
-    rows_end = weigh(array.transpose(other), 1, max(array.shape[other[-1]], 2), array.size)
-    is_smoother = rough(other) < (0.3 if rows_end.strength > ENOUGH else 0.9) * rough(memory)
-    return other if is_smoother else memory
+    if rough(other) >= 0.9 * rough(memory):
+        return memory
+    # Good data may just be smoother one way, but then its rows end where the array says they do.
+    turned = array.transpose(other)
+    is_good = find_extents(turned.reshape(1, -1)).extents[-1] == turned.shape[-1]
+    return memory if is_good else other

@@ -82,7 +82,8 @@ def find_order(values: np.ndarray, shape: Ints, usual: Ints, seen: Ints) -> Foun
         shared = len(set(_strides(order)) & set(_strides(seen)))
         # A short fast axis would show plainly if it were there, so that one needs evidence.
         prior = priors.get(order, 0) - (0.2 if order[-1] <= 4 else 0)
-        return sum(strengths(order)) + shared + prior - sum(map(rough, _strides(order))) / 3
+        smoothness = -sum(map(rough, _strides(order))) / 3 if len(order) > 2 else 0
+        return sum(strengths(order)) + shared + prior + smoothness
 
     best, *rivals = sorted(dict.fromkeys(orders), key=score, reverse=True)
     is_shown = min(strengths(best), default=1) > ENOUGH

@@ -56,6 +56,19 @@ def test_fill_values(fill):
     assert same(recover(field.tobytes()).array, field)
 
 
+@pytest.mark.parametrize("fill", [np.nan, 9.96921e36])
+def test_a_fill_value_is_not_a_record_marker(fill):
+    """With their bytes swapped, these read as lengths of 49279 and 61564."""
+    field = terrain()[:120, :200].astype("f4")
+    field[::7] = field[:, :3] = field[76:78] = fill
+    assert same(recover(field.tobytes()).array, field)
+
+
+def test_a_row_of_fill_is_not_a_header():
+    field = np.vstack([np.full((1, 85), 1e20, "f4"), F])
+    assert same(recover(field.tobytes()).array, field)
+
+
 @pytest.mark.parametrize("pitch, filler", [(400, 0), (512, 0), (448, 0xCD)])
 def test_padded_rows(pitch, filler):
     rows = padded(P, pitch, filler)
