@@ -71,7 +71,7 @@ def _search(given: Given) -> tuple[list[Repair], bool]:
         has_same_values |= revalued.landmarks.are_balanced and not revalued.before
         for pair in _peeled(revalued):
             repairs = sorted(repairs + repairs_of(pair), key=Repair.merit)
-            if repairs and repairs[0].is_exact and repairs[0].is_plain:
+            if given.budget.left < 0 or repairs and repairs[0].is_exact and repairs[0].is_plain:
                 break
         if repairs and repairs[0].is_exact:
             break

@@ -19,7 +19,8 @@ from .pair import Pair
 from .steps import Step, reshape, subscript, transpose
 
 MAX_WINDOWS, MAX_CORNERS, MAX_CROPS = 600, 9, 24
-WORK_FOR_ONE_ORDER = 6 * 10**7
+WORK_FOR_ONE_ORDER = 4 * 10**8
+LARGE = 10**6  # Fewer crops are tried on more values than this.
 BLOCKS, HALOS = (4, 8, 16, 32, 64), (1, 2, 3, 4)
 
 
@@ -28,30 +29,32 @@ def pairs(pair: Pair) -> Iterator[Pair]:
         yield pair
     elif pair.landmarks.are_alike:
         for kind in (_weighed_windows, _padded_axes, _records_after_a_header, _usual_windows):
-            affordable = (cropped for cropped in kind(pair) if pair.given.budget.left > 0)
-            yield from islice(affordable, MAX_CROPS)
+            yield from islice(kind(pair), MAX_CROPS)
 
 
 def _weighed_windows(pair: Pair) -> Iterator[Pair]:
     """A window on the axes of got, or on those that it had before it was reshaped."""
-    total = pair.landmarks.counts @ WEIGHTS
-    for order in islice(first_transposes(pair.got.shape), 6):
+    total, budget = pair.landmarks.counts @ WEIGHTS, pair.given.budget
+    for order in islice(first_transposes(pair.got.shape), 2 if pair.got.size > LARGE else 6):
         weights = WEIGHTS[pair.landmarks.got.buckets.transpose(order).ravel()]
-        running, work = np.cumulative_sum(weights, include_initial=True), 0
+        running = np.cumulative_sum(weights, include_initial=True)
+        stop_at = budget.left - WORK_FOR_ONE_ORDER
+        budget.left -= 20 * len(running)
         for view, window in islice(_windows(pair, order), MAX_WINDOWS):
-            work += len(running) * (view[-1] - window[-1] + 1) // view[-1]
-            if work > WORK_FOR_ONE_ORDER:
-                break
+            budget.left -= 20 * len(running) * (view[-1] - window[-1] + 1) // view[-1]
             corners = np.argwhere(_window_sums(running, view, window) == total)
             off_centre = np.abs(2 * corners + window - view).sum(axis=1)
             for corner in corners[np.argsort(off_centre * corners.any(axis=1))[:MAX_CORNERS]]:
                 yield _cropped(pair, order, view, window, corner.tolist())
+                stop_at -= WORK_FOR_ONE_ORDER
+            if budget.left < stop_at:
+                break
 
 
 def _usual_windows(pair: Pair) -> Iterator[Pair]:
     """One wrong value spoils a total, so the likeliest crops are also tried unweighed."""
     order = tuple(range(pair.got.ndim))
-    for view, window in islice(_windows(pair, order), 2 if pair.got.size > 10**6 else 6):
+    for view, window in islice(_windows(pair, order), 2 if pair.got.size > LARGE else 6):
         for corner in ([(m - n) // 2 for m, n in zip(view, window)], [0] * len(view)):
             yield _cropped(pair, order, view, window, corner)
 

@@ -31,9 +31,9 @@ OVERHEAD, WORK_TO_FIND, WORK_TO_IMPROVE = 1500, 2 * 10**9, 4 * 10**7
 
 @dataclass
 class Budget:
-    """The work that one call of `diagnose` may still do."""
+    """The work that one call of `diagnose` may still do. A unit takes about a nanosecond."""
 
-    left: int = 3 * 10**9
+    left: int
     was_enough: bool = True
 
 

@@ -112,6 +112,7 @@ class Landmarks:
         if not self.are_balanced:  # A bucket may have lost one value and gained another.
             tallies = (zip(*np.unique(m.weights, return_counts=True)) for m in (ours, theirs))
             common = np.array([weight for weight, _ in set(next(tallies)) & set(next(tallies))])
+            self.are_alike &= 4 * np.isin(ours.weights, theirs.weights).sum() >= len(ours.weights)
             ours, theirs = ours.only(common), theirs.only(common)
         self.marks = {"expected": ours, "got": theirs}
 

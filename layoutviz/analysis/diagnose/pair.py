@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -26,7 +26,7 @@ class Given:
     dtypes: list[str]  # of expected and got, as their own libraries name them
     names: tuple[Names, Names]
     asked: Tolerance | None
-    budget: Budget = field(default_factory=Budget)
+    budget: Budget
 
     @classmethod
     def of(cls, expected: Any, got: Any, rtol: float | None, atol: float | None) -> Given:
@@ -34,7 +34,8 @@ class Given:
         e, g = unlabelled(expected), unlabelled(got)
         dtypes = [dtype_of(x) if library_of(x) == "torch" else x.dtype.name for x in (e, g)]
         names = dimension_names(expected), dimension_names(got)
-        return cls(_values(e), _values(g), got, dtypes, names, asked)
+        e, g = _values(e), _values(g)
+        return cls(e, g, got, dtypes, names, asked, Budget(max(3 * 10**9, 300 * g.size)))
 
     @property
     def is_numeric(self) -> bool:
@@ -72,7 +73,7 @@ class Pair:
 
     @cached_property
     def landmarks(self) -> Landmarks:
-        self.given.budget.left -= 3 * (self.expected.size + self.got.size)
+        self.given.budget.left -= (60 if any(self.tolerance) else 25) * self.got.size + 10**7
         return Landmarks(self.label(self.expected), self.label(self.got))
 
     def axis_name(self, side: str, axis: int) -> str:

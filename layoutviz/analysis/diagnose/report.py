@@ -147,9 +147,7 @@ def _nothing(given: Given, has_same_values: bool) -> list[str | Code]:
     e, g = given.expected, given.got
     if not given.budget.was_enough or given.budget.left <= 0:
         verdict = "No repair found before the search reached its limit."
-        advice = (
-            "Values that repeat can cause that: send 0, 1, 2, … the same way. So can many axes."
-        )
+        advice = "Values that repeat can cause that: send 0, 1, 2, … the same way. So can many axes, or millions of values."
     elif g.size > e.size:
         verdict = f"No repair found. The sizes differ: got has {g.size - e.size:,} values too many."
         advice = "Look for uneven padding, a wrong dtype, or a change in the values as well."
@@ -171,7 +169,7 @@ def _offset(given: Given) -> list[str]:
     if not given.is_numeric:
         return []
     (low, high), (least, most) = extremes(given.expected), extremes(given.got)
-    if low == high or low == least or abs(most - high - (least - low)) > 1e-4 * abs(least - low):
+    if low in (high, least) or abs(most - high - (least - low)) > 1e-4 * abs(least - low):
         return []
     return [f"Both the least and the greatest value are off by {least - low:+.6g}: an offset?"]
 

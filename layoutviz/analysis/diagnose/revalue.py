@@ -23,8 +23,10 @@ def pairs(given: Given) -> Iterator[Pair]:
     precisions = values.precisions(e, g, given.dtypes)
     yield from _compared(given, e, g, [], precisions)
     for steps in _byte_repairs(given):
-        reread = run(steps, g)
-        yield from _compared(given, e, reread, steps, values.precisions(e, reread, given.dtypes))
+        if _is_in_range(reread := run(steps, g), e):
+            yield from _compared(
+                given, e, reread, steps, values.precisions(e, reread, given.dtypes)
+            )
     precision = precisions[0] if values.is_whole(g) else precisions[-1]
     for steps in _scales(given, precision):
         yield from _compared(given, e, run(steps, g), steps, [precision])
@@ -47,7 +49,8 @@ def _compared(
         yield pair
         # Whole numbers fit a 16-bit float by chance, which is no sign of its noise.
         is_chance = precision != precisions[0] and (values.is_whole(e) or values.is_whole(g))
-        if not given.asked and (is_chance or values.is_whole(x) and values.is_whole(y)):
+        is_counted = values.is_whole(x) and values.is_whole(y)
+        if not given.asked and (pair.landmarks.are_balanced or is_chance or is_counted):
             continue
         tolerance = given.asked or values.noise(e, precision, changed)
         if any(tolerance) and (edges := values.cluster_edges(x, y, tolerance)) is not None:
@@ -69,6 +72,12 @@ def _byte_repairs(given: Given) -> Iterator[list[Step]]:
     records = g.size - given.expected.size
     if g.itemsize == 8 and g.ndim == 1 and records and g.size % records == 0:
         yield from ([_unmark(g.dtype, records)], [_unmark(g.dtype, records), swap])
+
+
+def _is_in_range(g: np.ndarray, e: np.ndarray) -> bool:
+    """A quick test, which most floats fail if their bytes are misread."""
+    is_wild = np.abs(values.sample(g).real) > 2 * np.abs(values.extremes(e)).max()
+    return bool(1 - is_wild.mean() >= 0.7 * e.size / g.size)
 
 
 def _unmark(dtype: np.dtype, records: int) -> Step:

@@ -15,20 +15,20 @@ from ...core.reading import Ints
 from ...core.strides import inverse
 from .causes import flipped
 from .digits import OVERHEAD, Search, divisors, first_transposes
-from .landmarks import Marks
+from .landmarks import Marks, mix
 from .pair import Pair
 from .reordering import flat_positions
-from .steps import Step, flip, listed, reshape, run, subscript
+from .steps import Step, effort, flip, listed, reshape, run, subscript
 
 MAX_BLOCKS, MAX_ORDERS, MAX_FLIPS = 64, 24, 63
-WORK_FOR_AN_AXIS, WORK_FOR_FLIPS = 4 * 10**7, 10**8
+WORK_FOR_AN_AXIS, WORK_FOR_FLIPS = 2 * 10**8, 10**8
 OTHER = {"expected": "got", "got": "expected"}
 
 
 def pairs(pair: Pair) -> Iterator[Pair]:
     """A mistake made before the scramble is on the axes of expected, and one after it on got's."""
-    if pair.given.budget.left > 0 and pair.landmarks.marks["got"].weights.size:
-        for kind in (_moved_slices, _flips, _flat_roll):
+    if pair.landmarks.marks["got"].weights.size:
+        for kind in (_flips, _moved_slices, _flat_roll):
             for side in OTHER:
                 yield from islice(kind(pair, side), 3)
 
@@ -73,16 +73,17 @@ def _matching_profiles(pair: Pair, side: str, axis: int) -> Iterator[np.ndarray]
     """The profiles of the other array's digits that cut the landmarks as this axis does."""
     ours, theirs = pair.landmarks.marks[side], pair.landmarks.marks[OTHER[side]]
     extent, size = ours.shape[axis], pair.got.size
-    wanted, work = _totals(ours, ours.at[axis]), 0
+    wanted, budget = _totals(ours, ours.at[axis]), pair.given.budget
+    stop_at = max(budget.left - WORK_FOR_AN_AXIS, 0)
     for order in islice(first_transposes(theirs.shape), MAX_ORDERS):
         positions = flat_positions(theirs.at, theirs.shape, order)
         own = [prod(theirs.shape[a] for a in order[k + 1 :]) for k in range(len(order))]
         for stride in sorted(divisors(size // extent), key=lambda stride: stride not in own):
-            work += 4 * len(positions) + OVERHEAD
-            if work > WORK_FOR_AN_AXIS:
+            budget.left -= 12 * (len(positions) + OVERHEAD)
+            if budget.left < stop_at:
                 return
             if np.array_equal(_totals(theirs, positions // stride % extent), wanted):
-                work += size
+                budget.left -= 8 * size
                 weights = pair.landmarks.weights[OTHER[side]].transpose(order)
                 yield weights.reshape(-1, extent, stride).sum(axis=0).sum(axis=1)
 
@@ -130,17 +131,18 @@ def _roll(n: int, shift: int, axis: int | None, name: str) -> list[Step]:
 
 def _blocks(shape: Ints, order: Ints, axis: int, name: str) -> list[Step]:
     count, each = len(order), shape[axis] // len(order)
-    code, what = "{}" + subscript({axis: f"[{listed(order)}]"}), "channels or slices"
-    if each > 1:
-        split = (*shape[:axis], count, each, *shape[axis + 1 :])
-        code = code.format(f"{{}}.reshape({listed(split)})") + f".reshape({listed(shape)})"
-        what = f"blocks of {each}"
+    what = f"blocks of {each}" if each > 1 else "channels or slices"
     cause = f"The {count} {what} along {name} are in another order: take them as {list(order)}."
     if order == (2, 1, 0, 3) and each == 1:
-        cause += " That is BGRA against RGBA."
-    index = np.arange(shape[axis]).reshape(count, each)[list(order)].ravel()
-    effort = 2 if count <= 4 else 4.5  # A long list explains less than a transpose does.
-    return [Step("blocks", lambda a: a.take(index, axis), code, "", cause, effort, order)]
+        cause += " As colours, that is BGRA against RGBA."
+    split = (*shape[:axis], count, each, *shape[axis + 1 :]) if each > 1 else shape
+    code = "{}" + subscript({axis: f"[{listed(order)}]"})
+    cost = 2 if count <= 4 else 4.5  # A long list explains less than a transpose does.
+    gather = Step("blocks", lambda a: a.take(order, axis), code, "", cause, cost, order)
+    there, back = (
+        [s._replace(effort=0) for s in reshape(*ends)] for ends in ((shape, split), (split, shape))
+    )
+    return [*there, gather, *back]
 
 
 def _flips(pair: Pair, side: str) -> Iterator[Pair]:
@@ -149,22 +151,29 @@ def _flips(pair: Pair, side: str) -> Iterator[Pair]:
     long = [axis for axis, extent in enumerate(shape) if extent > 1]
     subsets = (axes for n in range(1, len(long)) for axes in combinations(long, n))
     choices = list(islice(subsets, MAX_FLIPS))
-    for axes in choices:
+
+    def least_effort(axes: Ints) -> float:
         tried = marks | {side: marks[side].flipped(axes)}
-        work = WORK_FOR_FLIPS // len(choices)
-        if Search(tried, pair.given.budget, work).found:
+        found = Search(tried, pair.given.budget, WORK_FOR_FLIPS // (len(choices) + 1)).found
+        return min((effort(flip(axes) + each.steps)[0] for each in found), default=np.inf)
+
+    to_beat = least_effort(())
+    for axes in choices:
+        if least_effort(axes) < to_beat:
             steps = flip(axes, " ".join(flipped(pair, side, axis) for axis in axes))
             yield _with(pair, side, steps, steps)
 
 
 def _flat_roll(pair: Pair, side: str) -> Iterator[Pair]:
     """All values have moved along, as by np.roll without an axis."""
-    shape, size = getattr(pair, side).shape, pair.got.size
-    ours, theirs = pair.landmarks.weights[side], pair.landmarks.weights[OTHER[side]]
+    ours, theirs = pair.landmarks.marks[side], pair.landmarks.marks[OTHER[side]]
+    shape, size = ours.shape, pair.got.size
+    here = flat_positions(ours.at, shape, range(len(shape)))
     for order in islice(first_transposes(theirs.shape), 2 if len(shape) > 1 else 0):
-        if shift := _shift(ours.ravel(), theirs.transpose(order).ravel()):
-            flat, name = reshape(shape, (size,)), f"{side}, flattened"
-            there, back = (
-                flat + _roll(size, k, None, name) + reshape((size,), shape) for k in (shift, -shift)
-            )
-            yield _with(pair, side, there, back)
+        there = flat_positions(theirs.at, theirs.shape, order)
+        shifts = (there[theirs.weights == ours.weights[0]] - here[0] + size // 2) % size - size // 2
+        for shift in sorted(shifts.tolist(), key=abs)[:8]:
+            if shift and mix((here + shift) % size) @ ours.weights == mix(there) @ theirs.weights:
+                flat, name = reshape(shape, (size,)), f"the flattened {side}"
+                rolls = (_roll(size, k, None, name) for k in (shift, -shift))
+                yield _with(pair, side, *(flat + roll + reshape((size,), shape) for roll in rolls))

@@ -20,12 +20,12 @@ class Tolerance(NamedTuple):
 
     def differ(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """The flat positions where two arrays of one shape differ. NaN equals NaN."""
-        unequal = np.atleast_1d(a != b)
+        unequal = a != b
         if a.dtype.kind in "fc" and unequal.any():
             unequal &= (a == a) | (b == b)
         at = np.flatnonzero(unequal)
         if any(self) and len(at):
-            at = at[~np.isclose(a.reshape(-1)[at], b.reshape(-1)[at], *self, equal_nan=True)]
+            at = at[~np.isclose(a[unequal], b[unequal], *self, equal_nan=True)]
         return at
 
 
@@ -101,14 +101,17 @@ def noise(e: np.ndarray, precision: str, was_rounded: bool) -> Tolerance:
 def cluster_edges(e: np.ndarray, g: np.ndarray, tolerance: Tolerance) -> np.ndarray | None:
     """Values in gaps that noise cannot cross, so that the interval in which a value falls can
     stand for it. None if `g` lacks too many of the rarer values of `e`."""
-    ours, theirs = (np.sort(a.real.astype(np.result_type(a.real, "f4")), None) for a in (e, g))
-    both = np.concatenate([ours, theirs])
-    both.sort()
-    above = both[1:]
-    reach = tolerance.atol + 1.01 * tolerance.rtol * np.abs(above)
-    edges = above[np.diff(both) > np.minimum(reach, np.finfo(both.dtype).max)]
-    step = len(edges) // MAX_CLUSTERS + 1
-    edges = np.union1d(edges[::step], edges[1::step])
+    ours, theirs = (
+        np.sort(a.real.astype(np.result_type(a.real, "f4"), copy=False), None) for a in (e, g)
+    )
+    reach = np.minimum(tolerance.atol + tolerance.rtol * np.abs(ours[1:]), np.finfo(ours.dtype).max)
+    gaps = np.flatnonzero(np.diff(ours) > reach)
+    step = len(gaps) // MAX_CLUSTERS + 1
+    gaps = np.union1d(gaps[::step], gaps[1::step])
+    below, above = ours[gaps], ours[gaps + 1]
+    beyond = theirs.searchsorted(below / 2 + above / 2).clip(1, len(theirs) - 1)
+    below, above = np.maximum(below, theirs[beyond - 1]), np.fmin(above, theirs[beyond])
+    edges = above[above - below > reach[gaps]]
     wanted, held = (
         np.diff(a.searchsorted(edges), prepend=0, append=len(a)) for a in (ours, theirs)
     )

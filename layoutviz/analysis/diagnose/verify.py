@@ -25,7 +25,9 @@ class Repair(NamedTuple):
 
     @property
     def steps(self) -> list[Step]:
-        return [*self.pair.before, *self.reordering.steps, *self.pair.after]
+        steps = [*self.pair.before, *self.reordering.steps, *self.pair.after]
+        verbs = [step.verb for step in steps]
+        return [s for n, s in enumerate(steps) if verbs[n : n + 2] != ["reshape", "reshape"]]
 
     @property
     def is_exact(self) -> bool:
@@ -36,8 +38,8 @@ class Repair(NamedTuple):
         """False if it may be a roll or an order of blocks in disguise, or a flip the long way."""
         steps = self.reordering.steps
         splits = [step.numbers for step in steps if step.verb == "reshape"]
-        has_flip = any(step.verb == "flip" for step in steps)
-        return not (splits and has_flip or len(splits) == 2 and splits[0].count(2) > 1)
+        flips_a_part = any(step.verb == "flip" for step in steps[:-1]) and bool(splits)
+        return not (flips_a_part or len(splits) == 2 and splits[0].count(2) > 1)
 
     def merit(self) -> tuple[int, float, int]:
         return len(self.wrong), *effort(self.steps)
@@ -64,11 +66,11 @@ def repairs_of(pair: Pair) -> list[Repair]:
             checked.add(reordering.effect)
             result = run([*reordering.steps, *pair.after], pair.got)
             wrong = pair.tolerance.differ(result, pair.goal)
-            budget.left -= 2 * result.size
+            budget.left -= 10 * result.size
             if len(wrong) <= allowance:
                 repairs.append(Repair(pair, reordering, wrong))
             exact = sum(repair.is_exact for repair in repairs)
-            if exact == 2 or len(checked) - exact == MAX_FAILURES:
+            if exact == 2 or len(checked) - exact == MAX_FAILURES or budget.left < -(10**9):
                 budget.was_enough &= exact > 0 or not landmarks.are_balanced
                 return repairs
             some = np.unravel_index(wrong[:: len(wrong) // PROBES + 1], result.shape)

@@ -1,0 +1,135 @@
+"""Every kind of repair, with a reordering, on distinct values and on real data full of ties."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+import xarray as xr
+
+import layoutviz as lv
+
+from .accidents import ACCIDENTS, DATA, assert_undone, case, halo, photograph, reordered, rolled
+
+FIELD = np.random.default_rng(0).normal(size=(20, 30))
+
+
+def tolerance(accident):
+    return 1e-6 if "scale" in accident else 0
+
+
+@pytest.mark.parametrize("accident", ACCIDENTS)
+def test_each_accident_is_undone(accident):
+    for seed, data in enumerate(2 * list(DATA)):
+        assert_undone(*case(accident, data, seed), tolerance(accident))
+
+
+@pytest.mark.parametrize("accident", ACCIDENTS)
+def test_the_code_runs_in_the_library_that_got_is_from(accident):
+    for data in ("normal", "terrain"):
+        expected, got = case(accident, data, 20)
+        wrappers = [
+            torch.tensor,
+            xr.DataArray,
+            [pd.Series, pd.DataFrame, np.ma.array][min(got.ndim, 3) - 1],
+        ]
+        for wrap in wrappers:
+            assert_undone(expected, wrap(got.copy()), tolerance(accident))
+
+
+@pytest.mark.parametrize("data", DATA)
+def test_a_few_wrong_values_leave_a_closest_repair(data):
+    rng = np.random.default_rng(0)
+    for accidents in [[reordered], [rolled, reordered], [halo, reordered]] * 2:
+        expected = DATA[data](rng)
+        got = expected.copy()
+        spots = rng.choice(np.flatnonzero(got == got), got.size // 600 + 1, replace=False)
+        got.flat[spots] += 50
+        for accident in accidents:
+            got = accident(rng, got)
+        result = lv.diagnose(expected, got)
+        assert (result.found, result.code) == (False, None)
+        same = np.isclose(eval(result.closest, {"got": got}), expected, equal_nan=True)
+        assert np.flatnonzero(~same).tolist() == sorted(spots)
+        assert f"all but {len(spots)} of" in str(result)
+
+
+def test_it_says_where_the_rest_differ():
+    got = FIELD.copy()
+    got[4:9, 7] = 0
+    assert "within [4:9, 7]" in str(lv.diagnose(FIELD, got.T))
+    named = xr.DataArray(FIELD, dims=("lat", "lon"))
+    assert "within [lat=4:9, lon=7]" in str(lv.diagnose(named, got.T))
+
+
+def test_sharing_a_background_is_no_near_miss():
+    rng = np.random.default_rng(0)
+    a, b = rng.random((2, 40, 50)) * (rng.random((2, 40, 50)) < 0.03)
+    assert lv.diagnose(a, b).closest is None
+
+
+THROUGH = {
+    "float32": lambda x: x.astype(np.float32).astype(np.float64),
+    "float16": lambda x: x.astype(np.float16).astype(np.float32),
+    "bfloat16": lambda x: torch.tensor(x.copy()).bfloat16().double().numpy(),
+}
+
+
+@pytest.mark.parametrize("precision", THROUGH)
+def test_a_round_trip_is_repaired_and_the_tolerance_is_stated(precision):
+    rng = np.random.default_rng(0)
+    for data in 2 * list(DATA):
+        expected = DATA[data](rng).astype(np.float64) / 7
+        got = THROUGH[precision](reordered(rng, expected))
+        said = str(assert_undone(expected, got, 2.0**-8))
+        assert f"rounded to {precision}" in said and "tolerance of" in said
+
+
+def test_a_small_change_to_whole_numbers_is_not_taken_for_rounding():
+    whole = np.arange(12.0).reshape(3, 4)
+    for changed in (np.where(whole == 5, 5.001, whole), whole + 0.01):
+        assert not lv.diagnose(whole, changed).found
+        assert not lv.diagnose(changed, whole).found
+
+
+def test_a_scale_is_exact_where_whole_numbers_are_expected():
+    pixels = photograph()[::20, ::20]
+    for dtype in (torch.float32, torch.float16):
+        got = (torch.tensor(pixels) / 255).to(dtype)
+        assert assert_undone(pixels, got).code == "(got * 255).round()"
+    assert lv.diagnose(pixels / 255, pixels).code == "got / 255"
+
+
+def test_a_gradient_gets_the_simplest_repair():
+    for ramp in (np.add.outer(np.arange(24), np.arange(32)), np.indices((24, 32))[1]):
+        assert lv.diagnose(ramp, ramp.T).code == "got.T"
+        assert lv.diagnose(ramp, ramp[:, ::-1]).code == "got[:, ::-1]"
+        assert lv.diagnose(ramp, ramp.ravel("F")).code == "got.reshape(32, 24).T"
+        assert lv.diagnose(ramp, np.roll(ramp, 16, 1)).code == "got.take(range(-16, 16), axis=1)"
+
+
+def test_it_speaks_in_dimension_names():
+    x = xr.DataArray(FIELD.reshape(4, 5, 30), dims=("time", "lat", "lon"))
+    got = x.transpose("lon", "time", "lat")
+    result = lv.diagnose(x, got)
+    assert eval(result.code).identical(x)
+    assert "(lon, time, lat), not (time, lat, lon)" in str(result)
+    said = str(lv.diagnose(x, got.roll(lon=7).isel(lat=slice(None, None, -1))))
+    assert "rolled along dimension 'lon'" in said and "backwards along dimension 'lat'" in said
+    table = pd.DataFrame(FIELD[:, :4], columns=pd.Index(list("abcd"), name="feature"))
+    assert "dimension 'feature'" in str(lv.diagnose(table, table[list("bacd")]))
+
+
+def test_finding_nothing_says_what_was_tried_and_rules_nothing_out():
+    rng = np.random.default_rng(1)
+    for got in (rng.normal(size=(20, 30)), rng.permutation(FIELD.ravel()), rng.normal(size=700)):
+        result = lv.diagnose(FIELD, got)
+        assert (result.found, result.closest) == (False, None)
+        assert "The search tried" in str(result) and "cannot" not in str(result)
+    assert "off by +273.15" in str(lv.diagnose(FIELD, FIELD.T + 273.15))
+
+
+def test_more_blocks_than_the_limit_are_not_found():
+    rng = np.random.default_rng(0)
+    for rows, is_found in ((64, True), (65, False)):
+        x = rng.normal(size=(rows, 3))
+        assert lv.diagnose(x, rng.permutation(x)).found == is_found
