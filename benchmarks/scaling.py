@@ -17,6 +17,20 @@ def _diagnose(expected: np.ndarray) -> Work:
     return partial(lv.diagnose, expected, got)
 
 
+def _beyond_a_transpose(e: np.ndarray) -> Iterator[tuple[str, np.ndarray, bool, float | None]]:
+    """Each case, whether it has a repair, and the most argsorts that it may take."""
+    rng = np.random.default_rng(1)
+    yield "a flip after a scramble", e.T.reshape(e.shape)[::-1].copy(), True, 1
+    yield "a roll and a transpose", np.roll(e, 250, axis=2).T, True, None
+    yield "a halo", np.pad(e, 1), True, None
+    yield "through float16", e.T.astype(np.float16).astype(np.float32), True, None
+    yield "one value changed", np.where(e == e[1, 2, 3], 0, e).T, False, 10
+    yield "unrelated values", rng.normal(size=e.shape), False, 10
+    shuffled = rng.permutation(e.ravel()).reshape(e.shape)
+    yield "shuffled", shuffled, False, 10
+    yield "shuffled, with a halo", np.pad(shuffled, 1), False, 10
+
+
 def _reorder(images: int) -> Work:
     src, dst = (lv.onednn.from_tag((images, 20, 50, 100), tag) for tag in ("nchw", "nChw8c"))
     return partial(lv.onednn.reorder, np.ones(src.storage_size, np.float32), src, dst)
@@ -47,3 +61,9 @@ def rows() -> Iterator[Row]:
     for kind, (values, target) in data.items():
         ratio = time_ratio(_diagnose(values), partial(np.argsort, values.ravel()), rounds=3)
         yield Row(f"`diagnose` ÷ `np.argsort`, 10⁷ values: {kind}", ratio, at_most=target)
+    for case, got, has_repair, most in _beyond_a_transpose(noise):
+        if lv.diagnose(noise, got).found != has_repair:
+            raise SystemExit(f"diagnose is wrong about {case}, so its time would mean nothing")
+        search = partial(lv.diagnose, noise, got)
+        ratio = time_ratio(search, partial(np.argsort, noise.ravel()), rounds=3)
+        yield Row(f"`diagnose` ÷ `np.argsort`, 10⁷ values: {case}", ratio, at_most=most)

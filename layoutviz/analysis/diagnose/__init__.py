@@ -17,7 +17,7 @@ In order:
 """
 
 from collections.abc import Iterator
-from itertools import tee
+from itertools import islice, tee
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,8 @@ from .report import Diagnosis
 from .verify import Repair, repairs_of
 
 __all__ = ["Diagnosis", "diagnose"]
+
+MAX_CROPS, MAX_CROPS_WITH_MORE = 24, 2  # of one kind; and how many of those also get slices moved
 
 
 def diagnose(
@@ -68,19 +70,20 @@ def _search(given: Given) -> tuple[list[Repair], bool]:
     repairs: list[Repair] = []
     has_same_values = False
     for revalued in revalue.pairs(given):
-        has_same_values |= revalued.landmarks.are_balanced and not revalued.before
         for pair in _peeled(revalued):
             repairs = sorted(repairs + repairs_of(pair), key=Repair.merit)
             if given.budget.left < 0 or repairs and repairs[0].is_exact and repairs[0].is_plain:
                 break
         if repairs and repairs[0].is_exact:
             break
+        has_same_values |= not revalued.before and revalued.has_same_values()
     return repairs, has_same_values
 
 
 def _peeled(pair: Pair) -> Iterator[Pair]:
     """Pairs of equal size that a reordering may finish, those with fewer steps first."""
-    sized, again = tee(crops.pairs(pair))
-    yield from sized
-    for cropped in again:
-        yield from slices.pairs(cropped)
+    for kind in crops.kinds_for(pair):
+        sized, again = tee(islice(kind(pair), MAX_CROPS))
+        yield from sized
+        for cropped in islice(again, MAX_CROPS_WITH_MORE):
+            yield from slices.pairs(cropped)

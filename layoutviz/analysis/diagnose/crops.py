@@ -4,7 +4,7 @@ Give every value a random weight. The window that holds the expected values, in 
 has the same total weight as they have, and running sums give the total of every window at once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from math import prod
 
@@ -18,18 +18,17 @@ from .landmarks import WEIGHTS
 from .pair import Pair
 from .steps import Step, reshape, subscript, transpose
 
-MAX_WINDOWS, MAX_CORNERS, MAX_CROPS = 600, 9, 24
+MAX_WINDOWS, MAX_CORNERS = 600, 9
 WORK_FOR_ONE_ORDER = 4 * 10**8
 LARGE = 10**6  # Fewer crops are tried on more values than this.
 BLOCKS, HALOS = (4, 8, 16, 32, 64), (1, 2, 3, 4)
 
 
-def pairs(pair: Pair) -> Iterator[Pair]:
+def kinds_for(pair: Pair) -> list[Callable[[Pair], Iterable[Pair]]]:
     if pair.got.size == pair.expected.size:
-        yield pair
-    elif pair.landmarks.are_alike:
-        for kind in (_weighed_windows, _padded_axes, _records_after_a_header, _usual_windows):
-            yield from islice(kind(pair), MAX_CROPS)
+        return [lambda uncropped: [uncropped]]
+    kinds = _weighed_windows, _padded_axes, _records_after_a_header, _usual_windows
+    return list(kinds) if pair.landmarks.are_alike else []
 
 
 def _weighed_windows(pair: Pair) -> Iterator[Pair]:

@@ -15,6 +15,7 @@ from .landmarks import Landmarks
 from .steps import Step, run
 from .values import Tolerance
 
+WORK, WORK_FOR_A_VALUE = 22 * 10**8, 220
 Names = tuple[str, ...]
 
 
@@ -35,7 +36,7 @@ class Given:
         dtypes = [dtype_of(x) if library_of(x) == "torch" else x.dtype.name for x in (e, g)]
         names = dimension_names(expected), dimension_names(got)
         e, g = _values(e), _values(g)
-        return cls(e, g, got, dtypes, names, asked, Budget(max(3 * 10**9, 300 * g.size)))
+        return cls(e, g, got, dtypes, names, asked, Budget(max(WORK, WORK_FOR_A_VALUE * g.size)))
 
     @property
     def is_numeric(self) -> bool:
@@ -75,6 +76,11 @@ class Pair:
     def landmarks(self) -> Landmarks:
         self.given.budget.left -= (60 if any(self.tolerance) else 25) * self.got.size + 10**7
         return Landmarks(self.label(self.expected), self.label(self.got))
+
+    def has_same_values(self) -> bool:
+        if not self.landmarks.are_balanced or not any(self.tolerance):
+            return self.landmarks.are_balanced
+        return not len(self.tolerance.differ(np.sort(self.got, None), np.sort(self.goal, None)))
 
     def axis_name(self, side: str, axis: int) -> str:
         """An axis of "expected" or of "got", in the user's terms."""

@@ -147,7 +147,10 @@ def _nothing(given: Given, has_same_values: bool) -> list[str | Code]:
     e, g = given.expected, given.got
     if not given.budget.was_enough or given.budget.left <= 0:
         verdict = "No repair found before the search reached its limit."
-        advice = "Values that repeat can cause that: send 0, 1, 2, … the same way. So can many axes, or millions of values."
+        advice = (
+            "Many axes or millions of values can cause that. So can values that repeat: "
+            "send 0, 1, 2, … the same way."
+        )
     elif g.size > e.size:
         verdict = f"No repair found. The sizes differ: got has {g.size - e.size:,} values too many."
         advice = "Look for uneven padding, a wrong dtype, or a change in the values as well."

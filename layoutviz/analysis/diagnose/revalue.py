@@ -93,14 +93,16 @@ def _unmark(dtype: np.dtype, records: int) -> Step:
 
 
 def _scales(given: Given, precision: str) -> Iterator[list[Step]]:
-    """The values of greatest magnitude give the factor away, unless a crop hides them."""
+    """The least and the greatest values give the factor away, unless a crop hides them."""
     (low, high), (least, most) = values.extremes(given.expected), values.extremes(given.got)
     if low == high or least == most:
         return
-    ratio = max(high, low, key=abs) / max(most, least, key=abs)
-    ratios = [ratio, -ratio] if np.isclose(low, -high, atol=0) else [ratio]
+    ends = (sorted(both, key=abs, reverse=True) for both in ((high, low), (most, least)))
+    ratios = [wanted / held for wanted, held in zip(*ends) if held]
+    if np.isclose(low, -high, atol=0):
+        ratios.append(-ratios[0])
     if given.asked or given.got.size > given.expected.size:
-        ratios.append(255 if abs(ratio) > 1 else 1 / 255)
+        ratios.append(255 if abs(ratios[0]) > 1 else 1 / 255)
     slack = EPS[precision] * (0.51 if precision.endswith("16") else 2)
     for sign, factor in dict.fromkeys(_simplest(r, slack) for r in ratios if 0 < abs(r) < np.inf):
         if factor != 1:

@@ -108,15 +108,15 @@ def cluster_edges(e: np.ndarray, g: np.ndarray, tolerance: Tolerance) -> np.ndar
     gaps = np.flatnonzero(np.diff(ours) > reach)
     step = len(gaps) // MAX_CLUSTERS + 1
     gaps = np.union1d(gaps[::step], gaps[1::step])
-    below, above = ours[gaps], ours[gaps + 1]
-    beyond = theirs.searchsorted(below / 2 + above / 2).clip(1, len(theirs) - 1)
-    below, above = np.maximum(below, theirs[beyond - 1]), np.fmin(above, theirs[beyond])
-    edges = above[above - below > reach[gaps]]
-    wanted, held = (
-        np.diff(a.searchsorted(edges), prepend=0, append=len(a)) for a in (ours, theirs)
-    )
-    rare = (wanted > 0) & (wanted <= np.median(wanted[wanted > 0]))
-    return edges if np.mean(held[rare] >= wanted[rare]) > 0.7 else None
+    middles = ours[gaps] / 2 + ours[gaps + 1] / 2
+    beyond = theirs.searchsorted(middles)
+    wanted, held = (np.diff(n, prepend=0, append=a.size) for n, a in ((gaps + 1, e), (beyond, g)))
+    rare = wanted <= np.median(wanted)
+    if np.mean(held[rare] >= wanted[rare]) < 0.7:
+        return None
+    beyond = beyond.clip(1, g.size - 1)
+    below, above = np.fmax(ours[gaps], theirs[beyond - 1]), np.fmin(ours[gaps + 1], theirs[beyond])
+    return above[above - below > reach[gaps]]
 
 
 def ranks(e: np.ndarray, g: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

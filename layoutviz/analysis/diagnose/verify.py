@@ -70,7 +70,11 @@ def repairs_of(pair: Pair) -> list[Repair]:
             if len(wrong) <= allowance:
                 repairs.append(Repair(pair, reordering, wrong))
             exact = sum(repair.is_exact for repair in repairs)
-            if exact == 2 or len(checked) - exact == MAX_FAILURES or budget.left < -(10**9):
+            if (
+                exact == 2
+                or len(checked) - exact == MAX_FAILURES
+                or budget.left < -WORK_TO_FIND / 4
+            ):
                 budget.was_enough &= exact > 0 or not landmarks.are_balanced
                 return repairs
             some = np.unravel_index(wrong[:: len(wrong) // PROBES + 1], result.shape)

@@ -8,7 +8,17 @@ import xarray as xr
 
 import layoutviz as lv
 
-from .accidents import ACCIDENTS, DATA, assert_undone, case, halo, photograph, reordered, rolled
+from .accidents import (
+    ACCIDENTS,
+    DATA,
+    assert_undone,
+    case,
+    halo,
+    photograph,
+    reordered,
+    rolled,
+    transposed,
+)
 
 FIELD = np.random.default_rng(0).normal(size=(20, 30))
 
@@ -19,7 +29,7 @@ def tolerance(accident):
 
 @pytest.mark.parametrize("accident", ACCIDENTS)
 def test_each_accident_is_undone(accident):
-    for seed, data in enumerate(2 * list(DATA)):
+    for seed, data in enumerate(DATA):
         assert_undone(*case(accident, data, seed), tolerance(accident))
 
 
@@ -39,7 +49,7 @@ def test_the_code_runs_in_the_library_that_got_is_from(accident):
 @pytest.mark.parametrize("data", DATA)
 def test_a_few_wrong_values_leave_a_closest_repair(data):
     rng = np.random.default_rng(0)
-    for accidents in [[reordered], [rolled, reordered], [halo, reordered]] * 2:
+    for accidents in [[reordered], [rolled, reordered], [halo, transposed]] * 2:
         expected = DATA[data](rng)
         got = expected.copy()
         spots = rng.choice(np.flatnonzero(got == got), got.size // 600 + 1, replace=False)

@@ -38,18 +38,20 @@ def test_random_scrambles_are_undone(kind):
         assert not (result.ambiguous and kind in ("distinct", "floats"))
 
 
-def test_a_short_repeating_pattern_is_undone_or_the_limit_is_admitted():
-    rng, undone = np.random.default_rng(0), 0
+def test_a_short_repeating_pattern_is_undone():
+    rng = np.random.default_rng(0)
     for size in [210, 720, 4096, 10080] * 5:
         expected = (np.arange(size) % 7).reshape(random_shape(rng, size))
-        got = scrambled(rng, expected)
-        result = lv.diagnose(expected, got)
-        undone += result.found
-        if result.found:
-            assert np.array_equal(eval(result.code), expected)
-        else:
-            assert "reached its limit" in str(result)
-    assert undone >= 18
+        assert_undone(expected, scrambled(rng, expected))
+
+
+def test_past_rank_7_a_transpose_is_found_and_a_failure_admits_the_limit():
+    rng = np.random.default_rng(0)
+    expected = np.arange(2**8).reshape((2,) * 8)
+    assert_undone(expected, expected.transpose(rng.permutation(8)))
+    shuffled = rng.permutation(2**8).reshape(expected.shape)
+    assert "reached its limit" in str(lv.diagnose(expected, shuffled))
+    assert "reached its limit" not in str(lv.diagnose(expected, shuffled.reshape(16, 16)))
 
 
 def test_the_code_for_a_tensor_is_torch():
