@@ -4,12 +4,13 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import drawing, latency, scaling
+from . import drawing, latency, recovering, scaling
 
 print("| Work | Ratio | Target |\n|---|---|---|")
 missed = False
 with TemporaryDirectory() as folder:
-    for row in chain(drawing.rows(Path(folder)), latency.rows(Path(folder)), scaling.rows()):
+    pictures = chain(drawing.rows(Path(folder)), latency.rows(Path(folder)))
+    for row in chain(pictures, scaling.rows(), recovering.rows()):
         print(row, flush=True)
         missed |= not row.holds
 raise SystemExit(missed)

@@ -2,20 +2,22 @@
 
 from pathlib import Path
 
+from matplotlib.cbook import get_sample_data
+from matplotlib.image import imread
+
 import layoutviz as lv
 
-PATH = Path(__file__).parent.parent / "docs" / "three_readings.svg"
+PATH = Path(__file__).parent.parent / "docs" / "symptoms.png"
 
 
 def picture() -> lv.Picture:
-    array = lv.Layout.column_major((2, 3))
+    photo = imread(get_sample_data("grace_hopper.jpg"))[::4, ::4].copy()
+    rows, columns, _ = photo.shape
     return lv.show(
-        array,
-        array.permute((1, 0)),
-        lv.ftorch.from_array((2, 3), layout=[2, 1]),
-        titles=["Fortran's x(2,3)", "its transpose", "FTorch's layout=[2,1]"],
-        fortran=[True, False, False],
-        buffer=[1, 2, 3, 4, 5, 6],
+        photo.ravel()[: rows * (columns - 1) * 3].reshape(rows, -1, 3),
+        photo.swapaxes(0, 1).reshape(photo.shape),
+        photo.transpose(2, 0, 1).reshape(photo.shape),
+        titles=["wrong row length", "columns read as rows", "planes read as pixels"],
     )
 
 

@@ -3,7 +3,9 @@ import inspect
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from matplotlib.image import imread
 
 import layoutviz as lv
 from scripts import readme_picture
@@ -15,8 +17,10 @@ def test_the_readmes_example():
     assert attempted and not failed
 
 
-def test_the_readmes_picture_is_what_the_package_draws():
-    assert readme_picture.PATH.read_text("utf-8") == readme_picture.picture().to_svg()
+def test_the_readmes_picture_is_what_the_package_draws(tmp_path):
+    readme_picture.picture().save(tmp_path / "now.png")
+    difference = np.abs(imread(tmp_path / "now.png") - imread(readme_picture.PATH))
+    assert difference.mean() < 0.005  # JPEG decoders and font rasterisers differ a little.
 
 
 def test_the_api_page_lists_every_public_name():

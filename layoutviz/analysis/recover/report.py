@@ -68,7 +68,10 @@ class Recovery(Report):
         if read == true:
             yield "I found no better arrangement than the one that the array has."
         elif read == true[::-1]:
-            yield f"The extents were reversed: slowest first, they are {true}, not {read}."
+            yield (
+                "The extents were reversed, as when columns are read as rows. "
+                f"Slowest first, they are {true}, not {read}."
+            )
         else:
             yield f"Slowest first, the extents are {true}, and they were read as {read}."
 
