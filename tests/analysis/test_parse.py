@@ -42,6 +42,7 @@ LINES = {
     "shape=(3, 4) strides=(32, 8) dtype=float64": L((3, 4), (4, 1)),
     "shape=(3, 4) strides=(32, 8) in elements": L((3, 4), (32, 8)),
     "shape=(3,) stride()=(4,) itemsize=4": L(3, 4),
+    "sizes: [2, 3], strides: [3, 1], offset: 0, itemsize: 4": L((2, 3), (3, 1)),
     "x: torch.Size([2, 3]) stride: (6, 2)": L((2, 3), (6, 2)),
     "tensor<ptr<f32, gmem> o (8,5):(5,1)>": L((8, 5), (5, 1)),
     repr(L((2,), (-1,), 1)): L((2,), (-1,), 1),
@@ -129,7 +130,8 @@ PRINTS = [
 
 @pytest.mark.parametrize("printed", PRINTS)
 def test_what_numpy_prints_is_read_in_elements(printed):
-    bases = [np.zeros((3, 4), dtype) for dtype in ("f8", "f4", "u1", "e", "D", ">i4")]
+    dtypes = "f8", "f4", "u1", "e", "D", ">i4", "?", "M8[ns]"
+    bases = [np.zeros((3, 4), dtype) for dtype in dtypes]
     arrays = [view for a in bases for view in (a, a.T, a[:, ::2], a[::-1], a[0], a[:, 0])]
     assert lv.parse("\n".join(map(printed, arrays))) == [*map(lv.layout_of, arrays)]
 

@@ -89,6 +89,42 @@ def test_want_may_use_the_names_of_the_section():
     assert advice.layout.shape == (3, 2)
 
 
+WRF = "real, dimension(ims:ime, kms:kme, jms:jme) :: q"
+
+
+@pytest.mark.parametrize(
+    "declaration, section, want",
+    [
+        (WRF, "q(:,:,j)", "kms:kme, ims:ime"),
+        (WRF, "q(its:ite,:,j)", "kms:kme its:ite"),
+        ("real :: q(pcols,pver)", "q(:state%ncol,:)", "pver ncol"),
+        ("real :: q(n,m)", "q(:k,:n)", "n k"),
+        ("real :: q(n,n+1)", None, "n+1 n"),
+        ("real :: q(t%i_start:t%i_end, 0:t%k_end)", None, "k_end i_end"),
+        ("real, allocatable :: q(:,:,:)", "q(:ncol,:,1)", "pver ncol"),
+    ],
+)
+def test_want_as_couplers_name_their_axes(declaration, section, want):
+    by_name, by_number = (lv.ftorch.advise(declaration, w, None, section) for w in (want, "2 1"))
+    assert by_name == by_number
+
+
+@pytest.mark.parametrize(
+    "section, want", [("q", "b a"), ("q(:ncol,:)", "pver ncoll"), ("q(:ncol,:)", "1 ncol")]
+)
+def test_want_is_not_guessed(section, want):
+    with pytest.raises(lv.LayoutError, match="axis numbers"):
+        lv.ftorch.advise("real :: q(:,:)", want, section=section)
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    ["integer(int8) x(2,3)", "real(real8) x(2,3)", "parameter (real64=4)\nreal(real64) x(2,3)"],
+)
+def test_a_kind_whose_name_may_mislead_is_left_to_the_compiler(declaration):
+    assert "storage_size(x) == 64" in lv.ftorch.advise(declaration, "2 1").calls["layout"].fortran
+
+
 def test_equal_extents_are_warned_of():
     assert (
         "equal extent 3" in lv.ftorch.advise("real, target :: a(n,m)", "m n", "n=3 m=3").warnings[0]
@@ -128,6 +164,7 @@ STATE = "type state_t\nreal :: q(pcols,pver)\nreal, pointer :: p(:,:)\nend type\
         ("real, target :: t(:,:)", None, True, "t = t_copy"),
         ("real, contiguous :: t(:,:)", None, True, "t = t_copy"),
         ("real, target, contiguous :: t(:,:)", None, False, ""),
+        ("real, allocatable, public :: t(:,:)", None, True, "t = t_copy"),
         ("subroutine f(t)\nreal t(pcols,pver)", None, True, "t = t_copy"),
         (STATE + "type(state_t), intent(in) :: s", "q", True, ""),
         (STATE + "type(state_t), intent(in) :: s", "s%p", True, "s%p = p_copy"),
@@ -167,6 +204,7 @@ def test_what_the_report_says(declaration, section, said):
     "declaration, section, cause",
     [
         ("real :: x(n,*)", None, "does not know the size"),
+        ("real, device :: x(2,3)", None, "GPU"),
         ("complex :: x(2,3)", None, "only real and integer"),
         ("implicit logical (x)\ndimension x(2,3)", None, "only real and integer"),
         ("#if A\nreal*4 x(2,3)\n#else\nreal*8 x(2,3)\n#endif", None, "several ways"),

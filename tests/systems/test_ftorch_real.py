@@ -99,6 +99,9 @@ CASES = [
         for kind in ["real", "real(r8)", "real*8", "real(4)", "integer", "integer(i2)", "integer*1"]
         for section in ["x", "x(:ncol,:)"]
     ),
+    Case("integer, parameter :: int8 = 8\ninteger(int8) :: x(pcols,pver)", "x", False),
+    Case("integer, parameter :: real8 = 8\nreal(real8) :: x(pcols,pver)", "x", False),
+    Case("byte :: x(pcols,pver)", "x", False),
     Case("real :: x(pcols,pver)", "x(1:pcols,:k)", False),
     Case("real :: x(pcols,pver)", "x(1:size(x,1):1,2:)", False, (1, 2)),
     Case("real :: x(pcols,pver)", "x(:ncol,k)", False, (1,)),

@@ -47,7 +47,7 @@ _FORMS = {
     # What print(a.shape, a.strides) gives: a line with two tuples, and no other brackets
     r"^(?:(?!shapes|sizes)[^\n()\[{]|\[[\w:]++\]){0,80}+(?:(?<![\w)])\((?=\())?"
     rf"(?P<shape>{_TUPLE})\s?,?\s?(?P<strides>{_TUPLE})"
-    rf"(?=(?:dtype\(|[^\n(\[{{]){{0,80}}+$)": "either",
+    rf"(?=(?:dtype\(|\[[a-z]+\]|[^\n(\[{{]){{0,80}}+$)": "either",
 }
 # One labelled list: sizes() = [..], stride: (..) or cuDNN's dimA. Two of them make a layout.
 _FIELD = (

@@ -9,7 +9,8 @@ from .forms import Found
 
 SIZE = (
     r"(?i)(?:item|element)[_ ]?size(?:\(\))?\W{1,4}(?P<bytes>[1-9]\d{0,3})"
-    r"|(?<![\w.])(?:np\.|numpy\.)?(?:float|u?int|complex)(?P<bits>8|16|32|64|128|256)\b(?!\()"
+    r"|(?<![\w.])(?:np\.|numpy\.)?(?:float|u?int|complex|datetime|timedelta)"
+    r"(?P<bits>8|16|32|64|128|256)\b(?!\()|(?<![\w.])bool\b"
     r"|(?<!\w)[<>|](?P<kind>[biufcmsv])(?P<count>[1-9]\d{0,3})"
 )
 _ELEMENTS = r"(?i)(?<!\d )\belements\b"
@@ -28,7 +29,8 @@ def itemsize_of(found: Found, layout: Layout, text: str) -> tuple[int, str]:
     stated = [m for m in stated if m["kind"] == "V"] or stated  # a record, and not its fields
     sizes = {_bytes(m) for m in stated if m["bytes"] or found.unit != "unsaid"}
     common = gcd(*layout.strides)
-    is_certain = found.unit == "bytes" or any(m["bytes"] or m["kind"] for m in stated)
+    is_numpy = found.unit == "either" and any(m["bytes"] or m["kind"] for m in stated)
+    is_certain = found.unit == "bytes" or is_numpy
     if len(sizes) == 1 and (is_certain or common % min(sizes) == 0):
         return min(sizes), ""
     # The size of a number is a power of two, so an odd stride reads alike in either unit.
@@ -47,4 +49,4 @@ def itemsize_of(found: Found, layout: Layout, text: str) -> tuple[int, str]:
 def _bytes(stated: re.Match[str]) -> int:
     if stated["kind"]:  # a typestr such as <f8, in which U counts characters of 4 bytes
         return int(stated["count"]) * (4 if stated["kind"] == "U" else 1)
-    return int(stated["bytes"] or int(stated["bits"]) // 8)
+    return int(stated["bytes"] or int(stated["bits"] or 8) // 8)

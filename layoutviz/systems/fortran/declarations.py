@@ -16,7 +16,8 @@ _TYPE = (
 )
 _ATTRIBUTE = (
     r"(?:allocatable|asynchronous|bind|contiguous|dimension|external|intent|intrinsic|optional"
-    r"|parameter|pointer|private|protected|public|save|target|value|volatile|common)\b(?:\(~*\))?"
+    r"|parameter|pointer|private|protected|public|save|target|value|volatile|common"
+    r"|automatic|static|device|managed|pinned)\b(?:\(~*\))?"
 )
 _HARMLESS = (
     r"(?:use|import|include|implicit none|module|program|contains|sequence|(?:abstract )?interface"
@@ -151,9 +152,15 @@ class Program:
     def _assign(self, name: str, subscripts: str, value: str, certain: bool) -> None:
         entity = self.entity(without_subscripts(name))
         entity.values.append(self._fact(value if certain and not subscripts else UNKNOWN))
-        is_number = re.fullmatch(r"[-+]?[\d.]+([de][-+]?\d+)?(_\w+)?", value)
-        if value.startswith(">") or not (subscripts or is_number):  # It may take a new shape.
+        if value.startswith(">") or not (subscripts or self._keeps_shape(entity, value)):
             entity.allocations.append(self._fact(UNKNOWN))
+
+    def _keeps_shape(self, entity: Entity, value: str) -> bool:
+        """An allocatable takes the shape of any other array that is assigned to it."""
+        names = re.findall(rf"\b{WORD}", re.sub(r"\.[a-z]+\.|(?<=\d\.)[de]", " ", value))
+        others = [other for other in map(self.entity, names) if other is not entity]
+        may_be_array = re.search(r"\[|\(/|\w\(", value)
+        return not may_be_array and all(other.types and not other.bounds for other in others)
 
     def _allocate(self, items: str) -> None:
         for item in split(items):

@@ -103,10 +103,8 @@ def _subscript(text: str, program: Program) -> list[str]:
 
 def _members(program: Program, name: str, path: Path) -> Iterator[tuple[str, Path]]:
     """The end of `path` and all its components, by the names that a program gives them."""
-    entity = path[-1]
     yield name, path
-    type_ = "".join(re.findall(r"^(?:type|class)\((\w+)\)", program.type_of(entity)))
-    seen = set()
+    type_, seen = _derived_type(program, path[-1]), set()
     while type_ in program.bases and type_ not in seen:
         seen.add(type_)
         for key, component in program.entities.items():
@@ -146,10 +144,10 @@ def _choose(program: Program, given: str, declaration: str) -> tuple[str, Path]:
     if given:
         chosen = [name for name in arrays if name.split("%")[-1] == wanted.split("%")[-1]]
         root = program.entity(wanted.split("%")[0])
-        if "%" in wanted and program.type_of(root).partition("(")[2][:-1] in program.bases:
+        if "%" in wanted and _derived_type(program, root) in program.bases:
             chosen = []  # Its type is given, and has no such component.
     else:
-        chosen = [name for name, path in arrays.items() if not _is_auxiliary(program, path[-1])]
+        chosen = _of_interest(program, arrays)
     if len(chosen) == 1 and "%" in wanted:
         return given, arrays[chosen[0]][-1:]
     if len(chosen) == 1:
@@ -163,18 +161,23 @@ def _choose(program: Program, given: str, declaration: str) -> tuple[str, Path]:
     )
 
 
-def _is_auxiliary(program: Program, entity: Entity) -> bool:
-    """Whether an array only holds tensors, other arrays, or the extents of another."""
-    type_ = program.type_of(entity)
-    if type_.startswith("integer"):
-        facts = (f for other in program.entities.values() for f in other.bounds + other.allocations)
-        return any(
-            f"{entity.name}(" in f.text and entity.name in re.findall(WORD, f.text) for f in facts
-        )
-    holds = f"{type_.partition('(')[2][:-1]}%"
-    return holds == "torch_tensor%" or any(
-        name.startswith(holds) and other.bounds for name, other in program.entities.items()
-    )
+def _of_interest(program: Program, arrays: dict[str, Path]) -> list[str]:
+    """Not the arrays that only hold tensors, other arrays, or the extents of another."""
+    shapes = [f.text for e in program.entities.values() for f in e.bounds + e.allocations]
+    extents = set(re.findall(rf"({WORD})\(", " ".join(shapes)))
+    holders = {
+        e.name.split("%")[0] for e in program.entities.values() if "%" in e.name and e.bounds
+    }
+    return [
+        name
+        for name, path in arrays.items()
+        if name not in extents
+        and _derived_type(program, path[-1]) not in holders | {"torch_tensor"}
+    ]
+
+
+def _derived_type(program: Program, entity: Entity) -> str:
+    return "".join(re.findall(r"^(?:type|class)\((\w+)\)", program.type_of(entity)))
 
 
 def _shape(program: Program, array: Entity, name: str) -> list[Fact]:

@@ -169,9 +169,11 @@ class _Ruler:
         """All that may have set an integer by the time that `where` is reached."""
         element = re.fullmatch(r"(\w+)\(([1-9])\)", name)
         entity = self.program.entity(element[1] if element else name)
-        if not self.program.type_of(entity).startswith("integer") or (
-            entity.bounds and not element
-        ):
+        # A name with no declaration may be a real, but that matters only in a division.
+        is_whole = self.program.type_of(entity).startswith("integer") or not (
+            entity.types or "/" in where.text
+        )
+        if not is_whole or (entity.bounds and not element):
             return []
         facts = []
         for fact in entity.values:
@@ -181,6 +183,8 @@ class _Ruler:
                 fact = Fact(UNKNOWN)
             elif fact.time and where.time and fact.time >= where.time and not self.program.loops:
                 continue
+            elif fact.time and fact.procedures and where in self.part.array.bounds:
+                fact = Fact(UNKNOWN)  # A procedure's arrays get their sizes on the way in.
             facts.append(_element(fact, entity.bounds, int(element[2])) if element else fact)
         is_straight = where.time and not self.program.loops and Fact(UNKNOWN) not in facts
         if is_straight and facts and facts[-1].time and facts[-1].procedures == where.procedures:
@@ -190,7 +194,7 @@ class _Ruler:
     def subscript(self, axis: int, bounds: range) -> int | slice:
         """Fortran includes the upper bound, and its default bounds do not turn with the step."""
         parts, margin = self.part.subscripts[axis], self.margin or 0
-        where = self.part.shape[0]._replace(time=None)
+        where = Fact("", self.part.shape[0].procedures)
         first, last = bounds.start, bounds.stop - 1
 
         def position(subscript: int) -> int:

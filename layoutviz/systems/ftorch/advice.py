@@ -12,6 +12,7 @@ from ...core.layout import Layout
 from ...core.reading import Ints, plain_text, read_permutation
 from ...core.strides import take
 from ...draw import Buffer, Code, Picture, Reading, Report, with_origins
+from ..fortran.declarations import WORD
 from ..fortran.designator import Designator, read_designator
 from ..fortran.measure import Measured, Sizes, illustrate
 from ..fortran.source import match, split
@@ -108,6 +109,11 @@ def _check(part: Designator) -> None:
                 f"{entity.name} is declared in several ways: {quoted(sorted(entity.types))}. "
                 "Keep only the declaration that applies."
             )
+        if "device" in entity.attributes:
+            raise LayoutError(
+                f"{entity.name} is in a GPU's memory, and this advice is for the CPU's. "
+                "Give the declaration of its copy on the host."
+            )
     owner, _, component = part.name.partition("%")
     if owner in part.program.bases:
         raise LayoutError(
@@ -148,18 +154,33 @@ def _read_want(want: Any, part: Designator) -> Ints:
     text = re.sub(r"\s*([-+*/%])\s*", r"\1", plain_text(want, "want").lower())
     if not re.search(r"[a-wyz]|\bx", text):
         return read_permutation(text, len(kept), "want", 1, "FTorch")
-    names = [part.bounds[axis][1] or f"size({part.name},{axis + 1})" for axis in kept]
-    in_section = [part.subscripts[axis][1] or name for axis, name in zip(kept, names)]
     if inside := match(r"[(\[](~*)[)\]]", text.replace("{", "(").replace("}", ")")):
         text = inside[0].strip("/")
+    declared = [part.bounds[axis][1] or f"size({part.name},{axis + 1})" for axis in kept]
     words = [word.replace(" ", "") for word in split(text, r"[\s,;×'\"]+") if word]
-    words = [word for word in words if word != "x" or "x" in names]
-    # "pver" may stand for "pver+1", if that leaves no doubt.
-    bare = [" ".join(re.findall(r"[a-z][\w%]*", name)) for name in names]
-    for known in (names, in_section, bare):
-        if sorted(words) == sorted(known) and len(set(known)) == len(known):
-            return tuple(known.index(word) for word in words)
+    words = [word for word in words if word != "x" or "x" in declared]
+    for names in (
+        [{name} for name in declared],
+        [{part.subscripts[axis][1] or name} for axis, name in zip(kept, declared)],
+        [_other_names(part, axis) for axis in kept],
+    ):
+        meant = [_axes_called(word, names) for word in words]
+        if sorted(meant) == [[axis] for axis in range(len(kept))]:
+            return tuple(axis for [axis] in meant)
     raise LayoutError(
-        f"want={quoted(want)} must name each of the distinct extents {', '.join(names)} once. "
+        f"want={quoted(want)} must name each of the distinct extents {', '.join(declared)} once. "
         f"Or give axis numbers from 1, as in {from_one(range(len(kept))[::-1])}."
     )
+
+
+def _other_names(part: Designator, axis: int) -> set[str]:
+    """Its range, as in ``its:ite``, or a word of its end: ``pver`` for ``pver+1``."""
+    (lower, upper), (lo, hi, _) = part.bounds[axis], part.subscripts[axis]
+    names = {f"{lower}:{upper}", f"{lo}:{hi}", upper, hi, *re.findall(WORD, f"{upper} {hi}")}
+    return names if upper or hi else set()
+
+
+def _axes_called(word: str, names: list[set[str]]) -> list[int]:
+    """A name that no axis has may stand for one that has none, as in ``q(:ncol,:)``."""
+    nameless = [axis for axis, own in enumerate(names) if not own and word.isidentifier()]
+    return [axis for axis, own in enumerate(names) if word in own] or nameless

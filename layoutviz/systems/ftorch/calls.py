@@ -99,14 +99,16 @@ def _helper(part: Designator, suffix: str, attributes: str, rank: int) -> tuple[
 def _number_type(part: Designator) -> tuple[str, int | None]:
     """Real or integer, and its width in bits if the declaration alone settles that."""
     type_ = part.program.type_of(part.array)
-    family = re.split(r"\W", type_.replace("doubleprecision", "real"))[0]
+    family = re.split(r"\W", type_.replace("doubleprecision", "real").replace("byte", "integer"))[0]
     if family not in _WIDTHS:
         raise LayoutError(
             f"{part.name} is {type_}, and FTorch takes only real and integer arrays. "
             "Copy its values into one of those."
         )
     kind = re.sub(r"^[a-z]+|kind=|[*()]", "", type_)
-    if not (found := re.fullmatch(r"(\d{1,3})|(?:real|int)(8|16|32|64|128)", kind)):
+    # Many codes have an int8 or a real16 of their own, which counts bytes.
+    found = re.fullmatch(r"(\d{1,3})|(?:real|int)(32|64|128)", kind)
+    if not found or part.program.entity(kind).values:
         return family, None
     bits = 8 * int(found[1]) if found[1] else int(found[2])
     if bits not in _WIDTHS[family]:

@@ -62,12 +62,13 @@ def can_never_be_target(part: Designator) -> bool:
 
 def is_local(part: Designator) -> bool:
     """Whether a ``target`` statement beside the declaration would affect no other code."""
-    shared = ("dummy", "intent", "optional", "module", "common", "parameter", "equivalence")
-    if "%" in part.name or not part.array.bounds:
+    of_dummies = ("dummy", "intent", "optional")
+    of_others = ("module", "public", "private", "protected", "common")
+    if "%" in part.name or not part.array.bounds or can_never_be_target(part):
         return False
     if not part.is_dynamic and part.bounds[-1][1] in ("", "*"):  # Only a dummy is declared so.
         return False
-    return not any(a.startswith(shared) for a in part.array.attributes)
+    return not any(a.startswith(of_dummies + of_others) for a in part.array.attributes)
 
 
 def is_read_only(part: Designator) -> bool:
