@@ -10,7 +10,10 @@ from ...draw import Code, Report, table
 from .places import Place
 
 MAX_ROWS = 15
-_FIX = "Start at the top: pass the layout and dtype that it needs, or drop a needless call."
+_FIX = (
+    "An operation copies an input whose layout or dtype it cannot use, unless you asked for the "
+    "copy. To avoid one, make that input in the right form to begin with: usually contiguous."
+)
 
 
 @dataclass(frozen=True)
