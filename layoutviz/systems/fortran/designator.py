@@ -26,6 +26,10 @@ class Designator:
     subscripts: list[list[str]]  # for each axis, [index] or [lo, hi, step], with "" for a default
 
     @property
+    def root(self) -> Entity:
+        return self.path[0]
+
+    @property
     def array(self) -> Entity:
         return self.path[-1]
 

@@ -20,17 +20,12 @@ def why_copied(part: Designator, example: Measured) -> str:
         return f"The section {trouble}, and FTorch reads memory as if it were packed."
     if storage.may_be_strided(part):
         return f"`{part.name}` may stand for a section with gaps, which FTorch cannot read."
-    return (
-        f"Torch may keep only the address of a `target`, and `{_root(part)}` is not given as one."
-    )
-
-
-def _root(part: Designator) -> str:
-    return re.split(r"[(%]", part.name)[0]
+    name = part.root.name
+    return f"Torch may keep only the address of a `target`, and `{name}` is not given as one."
 
 
 def when_to_copy_back(part: Designator) -> str:
-    if {"intent(out)", "intent(inout)"} & part.path[0].attributes:
+    if {"intent(out)", "intent(inout)"} & part.root.attributes:
         return "Once Torch has finished, copy its results back:"
     return "If Torch writes to the tensor, copy its results back once it has finished:"
 
@@ -46,7 +41,7 @@ def savings(part: Designator, example: Measured, axes: Ints) -> Iterator[str]:
     elif not storage.can_never_be_target(part):
         missing, caveat = [], ""
         if not storage.is_target(part):
-            missing.append(f"`target` to `{_root(part)}`")
+            missing.append(f"`target` to `{part.root.name}`")
         if storage.may_be_strided(part):
             missing.append(f"`contiguous` to `{part.name}`")
             caveat = " A caller that passes a section with gaps then makes one instead."
@@ -60,8 +55,8 @@ def warnings(part: Designator, example: Measured, axes: Ints) -> Iterator[str]:
     if not part.array.types:
         type_ = part.program.type_of(part.array)
         yield f"the text gives `{part.name}` no type. This code is right only if it is `{type_}`."
-    if "optional" in part.path[0].attributes:
-        yield f"run this only if `present({_root(part)})`."
+    if "optional" in part.root.attributes:
+        yield f"run this only if `present({part.root.name})`."
     if not example.made_up:
         long = [extent for extent in shape if extent > 1]
         if equal := sorted({extent for extent in long if long.count(extent) > 1}):

@@ -57,7 +57,7 @@ def is_target(part: Designator) -> bool:
 
 
 def can_never_be_target(part: Designator) -> bool:
-    return bool({"parameter", "equivalence"} & part.path[0].attributes)
+    return bool({"parameter", "equivalence"} & part.root.attributes)
 
 
 def is_local(part: Designator) -> bool:
@@ -75,7 +75,7 @@ def is_read_only(part: Designator) -> bool:
     """The intent of a pointer protects where it points, and not the values there."""
     if any("pointer" in entity.attributes for entity in part.path):
         return False
-    return bool({"intent(in)", "parameter"} & part.path[0].attributes)
+    return bool({"intent(in)", "parameter"} & part.root.attributes)
 
 
 def needs_copy(part: Designator) -> bool:
