@@ -24,6 +24,10 @@ _ONE_BUFFER = {
     "scrambled": "Scrambled: B reads the same memory as A, but is neither A nor a transpose of it.",
     "different": "Different: they do not read the same slots equally often.",
 }
+_ALIKE = {
+    "identical": "They have the same shape, strides and offset.",
+    "same_addresses": _ONE_BUFFER["same_addresses"],
+}
 _TWO_BUFFERS = " If each has its own buffer, its layout says nothing about its values."
 _UNKNOWN_BUFFER = _ONE_BUFFER | {
     "transposed": "Transposed, if both read one buffer: B is A with its axes in the order {axes}."
@@ -117,18 +121,16 @@ def _gap(a: Any, b: Any) -> int:
 
 def _two_buffers(a: Any, b: Any, names: Any) -> tuple[str, Ints | None, str]:
     """Here the layouts do not tell how the values relate, so look at those."""
-    kind, axes = relate(arrays.layout_of(a), arrays.layout_of(b))
-    layouts = _ONE_BUFFER[kind] if kind in ("identical", "same_addresses") else ""
-    otherwise = kind if layouts else "different"
+    first, second = arrays.layout_of(a), arrays.layout_of(b)
+    kind, axes = relate(first, second)
+    otherwise = kind if kind in _ALIKE else "different"
+    layouts = _ALIKE.get(kind, "")
     if a.shape == b.shape and not layouts:
-        is_alike = arrays.layout_of(a)._steps_like(arrays.layout_of(b).strides)
+        is_alike = first._steps_like(second.strides)
         layouts = "They step through memory alike." if is_alike else "Their strides differ."
-    if not all(arrays.has_data(x) and arrays.layout_of(x).size <= MAX_VALUES for x in (a, b)):
-        return (
-            otherwise,
-            None,
-            f"Separate buffers, whose values were not compared. {layouts}".strip(),
-        )
+    if max(first.size, second.size) > MAX_VALUES or not all(map(arrays.has_data, (a, b))):
+        verdict = f"Separate buffers, whose values were not compared. {layouts}"
+        return otherwise, None, verdict.strip()
     x, y = arrays.to_numpy(a), arrays.to_numpy(b)
     by_name = [names[0].index(name) for name in names[1] if name in names[0]]
     if _equal(x, y):

@@ -108,3 +108,9 @@ def test_dimension_names():
     assert "lon" in words(lv.compare(frame, frame.values)._picture())
     with pytest.raises(lv.LayoutError, match="one NumPy array"):
         lv.compare(pandas.DataFrame({"a": [1], "b": [0.5]}), x)
+
+
+def test_unequal_arrays_of_one_layout_are_not_called_identical_in_words():
+    result = lv.compare(np.zeros((2, 3)), np.ones((2, 3)))
+    assert result.kind == "identical"
+    assert "values that are not equal" in str(result) and "Identical" not in str(result)

@@ -108,6 +108,7 @@ def test_a_real_error_from_torch():
         ("sizes 2, n strides 4, m", "'n'"),
         ("size 2 stride 3e1", "3e1"),
         ("(" * 3_000_000, "up to"),
+        ("{1}{1} " * 50_001, "50,001 layouts"),
     ],
     ids=lambda value: value[:12],
 )

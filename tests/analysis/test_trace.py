@@ -22,6 +22,8 @@ from tests.support import words
         ("x.sort(0)[0]", [True], "computes new values"),
         ("x.to_sparse()", [True], "sparse"),
         ("x.numpy().reshape(4, 6, order='F')", [False, True], "index order"),
+        ("x.numpy()[0, ::2].ravel('F')", [False, False, True], "unless the array is contiguous"),
+        ("np.asarray(x.numpy(), order='F')", [False, True], "the order or the type asked for"),
     ],
 )
 def test_steps(expression, copied, reason):
@@ -29,6 +31,12 @@ def test_steps(expression, copied, reason):
     assert [step.copied for step in result.steps] == copied
     assert reason in result.steps[-1].reason
     assert "lv-picture" in result._repr_html_()
+
+
+@pytest.mark.parametrize("raw", [bytes(48), bytearray(48), memoryview(bytes(48))], ids=type)
+def test_an_array_over_given_bytes_is_a_view(raw):
+    result = lv.trace("np.frombuffer(raw, offset=16).reshape(2, 2).T.ravel()", raw=raw)
+    assert [step.copied for step in result.steps] == [False, False, False, True]
 
 
 def test_a_meta_tensor_is_traced_too():

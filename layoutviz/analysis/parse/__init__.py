@@ -11,7 +11,8 @@ from ...core.reading import Ints, normalised, read_int, read_ints
 from .forms import IS, NEAR, Found, find
 from .units import SIZE, Refused, itemsize_of
 
-MAX_LOG = 2_000_000
+MAX_LOG = 2_000_000  # characters
+MAX_LAYOUTS = 50_000
 
 _OFFSET = (
     rf"(?i)(?P<byte>bytes?[_ ])?offset{IS}"
@@ -61,6 +62,11 @@ def read_log(text: str) -> Log:
     text = normalised(re.sub(r"\x1b\[[\d;]*m|Out\[\d+\]:", "", text))
     text = re.sub(r"\s+", lambda space: "\n" if "\n" in space[0] else " ", text)
     found = find(text)
+    if len(found) > MAX_LAYOUTS:
+        raise LayoutError(
+            f"The text holds {len(found):,} layouts, and the limit is {MAX_LAYOUTS:,}. "
+            "Paste the lines that matter."
+        )
     edges = [0, *(at for layout in found for at in (layout.start, layout.end)), len(text)]
     gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2])]
     layouts, remarks = [], []

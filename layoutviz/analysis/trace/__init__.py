@@ -30,7 +30,7 @@ class Trace(Report):
         verdict = f"Steps that made new memory: {copies} of {len(self.steps)}."
         if not self.steps:
             verdict = "No step gave a new array or view, so there was nothing to follow."
-        names = [_added(step.code, before) for step, before in zip(shown, _codes_before(shown))]
+        names = _short_names([step.code for step in shown])
         columns = {"step": names}
         if any(step._names for step in shown):
             columns["dimensions"] = [", ".join(step._names) for step in shown]
@@ -87,20 +87,16 @@ def _scope(tree: ast.AST, arrays: dict[str, Any]) -> dict[str, Any]:
     return scope
 
 
-def _codes_before(steps: Any) -> list[str]:
-    return ["", *(step.code for step in steps)]
-
-
-def _added(code: str, before: str) -> str:
-    """What a step adds to the one before it."""
-    rest = code.removeprefix(before)
-    return rest if rest[:1] in (".", "[") else code
+def _short_names(codes: list[str]) -> list[str]:
+    """What each step adds to the one before it."""
+    added = [code.removeprefix(before) for code, before in zip(codes, ["", *codes])]
+    return [rest if rest[:1] in (".", "[") else code for code, rest in zip(codes, added)]
 
 
 def _draw(seen: list[tuple[Any, TraceStep]]) -> Picture | None:
     """Steps share a strip if they count the same elements from the same start."""
     buffers: dict[tuple[int, str], Buffer] = {}
-    for (x, step), before in zip(seen, _codes_before(step for _, step in seen)):
+    for (x, step), name in zip(seen, _short_names([step.code for _, step in seen])):
         if step.layout:
             [memory], array = memories_of(x), unlabelled(x)
             start = memory.start or id(memory.owner)
@@ -110,7 +106,6 @@ def _draw(seen: list[tuple[Any, TraceStep]]) -> Picture | None:
             home = buffers.get((start, step._dtype), Buffer([], title=title))
             # A later step may have changed this array's layout in place.
             values = array if layout_of(array) == step.layout else None
-            name = _added(step.code, before)
             reading = Reading(step.layout, name, axis_names=step._names, array=values)
             buffers[start, step._dtype] = replace(home, readings=[*home.readings, reading])
     if not buffers:

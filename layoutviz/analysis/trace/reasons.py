@@ -5,12 +5,13 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ...core.arrays import layout_of, library_of
+from ...core.arrays import as_layout, layout_of, library_of
 from ...core.errors import CopyNeeded, LayoutError
 
 _RESHAPES = {"reshape", "view", "ravel", "flatten", "reshape_as", "view_as"}
 _REASONS = {
     "contiguous ascontiguousarray asfortranarray": "it was not yet packed in the order asked for",
+    "asarray as_tensor require": "it did not yet have the order or the type asked for",
     "copy clone array tensor": "a copy was asked for",
     "astype to type float double half long int": "converting writes new elements",
     "flip fliplr flipud": "torch has no negative strides",
@@ -29,6 +30,8 @@ def why_new(node: ast.expr, operand: Any, result: Any) -> str:
     if verb == "flatten" and library_of(operand) == "NumPy":
         return "NumPy's flatten always copies."
     if verb in _RESHAPES and re.search("'[FAK]'", options):
+        if verb == "ravel":
+            return "ravel copies unless the array is contiguous in the order asked for."
         return "no strides give this shape in the index order asked for."
     if verb in _RESHAPES and (why := conflict(operand, tuple(result.shape))):
         return why
@@ -52,7 +55,7 @@ def conflict(operand: Any, shape: tuple[int, ...]) -> str:
     """Why no view of the operand has this shape; empty if one does."""
     with suppress(LayoutError):
         try:
-            layout_of(operand).reshape(shape)
+            as_layout(operand).reshape(shape)
         except CopyNeeded as error:
             return str(error).removesuffix(" Copy to row-major order first.")
     return ""

@@ -77,7 +77,8 @@ class Tracer:
 
     def _record(self, node: ast.expr, operand: Any, result: Any) -> None:
         code, memories = ast.unparse(node), memories_of(result)
-        earlier = [memory for array, _ in self.seen for memory in memories_of(array)]
+        holders = [*self.scope.values(), *(array for array, _ in self.seen)]
+        earlier = [memory for holder in holders for memory in memories_of(holder)]
         is_shared = memories and all(any(map(memory.meets, earlier)) for memory in memories)
         is_lookup = isinstance(node, ast.Attribute | ast.Subscript)
         if is_lookup and (operand is None or (not is_shared and self._was_there(node, memories))):
@@ -143,8 +144,11 @@ def _is_array(x: Any) -> bool:
 
 
 def memories_of(x: Any) -> list[arrays.Memory]:
-    """One for an array, one for each column of a mixed table, and none for a sparse tensor."""
-    if arrays.is_one_array(x):
+    """One for an array or bytes, one for each column of a mixed table, none for a sparse tensor."""
+    if not _is_array(x):
+        with suppress(TypeError, ValueError, BufferError):
+            return [arrays.memory_of(np.frombuffer(x, np.uint8))]
+    elif arrays.is_one_array(x):
         with suppress(RuntimeError):
             return [arrays.memory_of(arrays.unlabelled(x))]
     elif hasattr(x, "columns") and hasattr(x, "items"):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from inspect import signature
 
+from ...analysis.trace.reasons import conflict
 from ...core.errors import CopyNeeded, LayoutError
 from ...core.layout import Layout
 from .array import Array
@@ -108,9 +109,4 @@ def _refusal(call: Call, errors: dict[str, Exception], meant: str | None) -> Lay
 def _why_copied(x: Array, call: Call, result: Array, library: str) -> str:
     """For a reshape in row-major order, the axes that cannot merge."""
     is_reshape = call.name == "reshape" or (call.name, library) == ("flatten", "torch")
-    try:
-        if is_reshape and result.source == x:
-            x.view(result.shape)
-    except CopyNeeded as error:
-        return str(error).removesuffix(" Copy to row-major order first.")
-    return ""
+    return conflict(x.layout, result.shape) if is_reshape and result.source == x else ""

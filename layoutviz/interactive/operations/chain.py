@@ -39,8 +39,9 @@ def read_chain(text: str) -> tuple[str, list[Call]]:
             target, tree = _statement(piece)
             name, more = _unrolled(tree)
         except (SyntaxError, RecursionError, MemoryError) as error:
+            cause = getattr(error, "msg", "it is nested too deeply").partition(". Perhaps")[0]
             raise LayoutError(
-                f"Cannot read {quoted(piece)}: {getattr(error, 'msg', 'it is nested too deeply')}. "
+                f"Cannot read {quoted(piece)}: {cause}. "
                 "Write a chain as in Python, such as .T[::2].reshape(-1)."
             ) from None
         if n and name not in ("", last):
