@@ -13,7 +13,7 @@ In order:
 3. slices.py puts the slices along an axis in order (rolls, blocks, channels, flips).
 4. landmarks.py picks the rare values, digits.py reads a reordering off them, and reordering.py
    spells it. verify.py checks it.
-5. causes.py names the mistake, and report.py writes the answer.
+5. causes.py names the mistake, report.py writes the answer, and picture.py draws it.
 """
 
 from collections.abc import Iterator

@@ -28,7 +28,7 @@ def flipped(pair: Pair, side: str, axis: int) -> str:
 def cropped(pair: Pair, side: str, shape: Ints, cut: dict[int, slice]) -> str:
     axis, kept = next(iter(cut.items()))
     low, high, n = kept.start, shape[axis] - kept.stop, kept.stop - kept.start
-    if side == "got" and axis == len(shape) - 1:
+    if side == "got" and axis == len(shape) - 1 and n > 1:
         if low == high <= 2:
             markers = "Fortran's record markers, or a halo" if axis else "Fortran's record markers"
             return f"Crop {low} from each end of {'each row' if axis else 'got'}: {markers}."
@@ -39,7 +39,7 @@ def cropped(pair: Pair, side: str, shape: Ints, cut: dict[int, slice]) -> str:
         if not low:
             return f"Crop the padding from each row: the pitch is {shape[axis]}, for rows of {n}."
     what = (
-        "the halo"
+        "the halo or margins"
         if any(s.start for s in cut.values())
         else "the padding, as of a block or a pitch"
     )
@@ -100,7 +100,11 @@ def _moved(pair: Pair, found: Reordering) -> str:
         if (any_channels or _is_channel(want, a)) and reads(as_is, (*batch, b, c, a)):
             return f"As an image, got is {interleaved} where expected is {planar}."
     if verbs == ["transpose"] and reads(as_is, rows[::-1]):
-        return "The axes are reversed: a transpose, as between Fortran or Julia and Python."
+        cause = "The axes are reversed, as between Fortran or Julia and Python."
+        if pair.before or pair.after:
+            return cause
+        trap = "a reshape would give the right shape and the wrong values"
+        return f"{cause} The transpose is free; {trap}."
     if verbs == ["transpose"]:
         return f"The axes are in another order: transposed by {inverse(found.steps[0].numbers)}."
     if reads(as_is[::-1], rows):

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...core.arrays import library_of, unlabelled
-from ...core.layout import Layout
-from ...draw import Buffer, Code, Picture, Reading, Report
+from ...draw import Code, Picture, Report
 from . import causes
 from .pair import Given
+from .picture import picture_of
 from .steps import Step, listed, reshape, run
 from .values import EPS, Tolerance, extremes
 from .verify import Repair
-
-MAX_CELLS = 400  # Larger arrays are drawn as images.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -56,9 +54,9 @@ def of_sizes(given: Given) -> Diagnosis:
 
 def of_search(given: Given, repairs: list[Repair], has_same_values: bool) -> Diagnosis:
     if not repairs:
-        return Diagnosis(_nothing(given, has_same_values), _drawn=_picture(given, None))
+        return Diagnosis(_nothing(given, has_same_values), _drawn=picture_of(given, None))
     best, size = repairs[0], given.expected.size
-    code, drawn = _code(given, _steps(best)), _picture(given, best)
+    code, drawn = _code(given, best.steps), picture_of(given, best)
     if not best.is_exact:
         verdict = f"No exact repair found. The closest fits all but {len(best.wrong):,} of "
         verdict += f"{size:,} values{_tolerance(best)}."
@@ -73,18 +71,10 @@ def of_search(given: Given, repairs: list[Repair], has_same_values: bool) -> Dia
     if rival:
         text[0] = f"Ambiguous: several repairs fit, since values repeat. The simplest: {text[0]}"
         text.append(
-            f"`{_code(given, _steps(rival))}` fits too. To tell them apart, send distinct values, "
+            f"`{_code(given, rival.steps)}` fits too. To tell them apart, send distinct values, "
             "such as 0, 1, 2, …, the same way."
         )
     return Diagnosis(text, code, ambiguous=bool(rival), _drawn=drawn)
-
-
-def _steps(repair: Repair) -> list[Step]:
-    """The search saw rank 0 as rank 1."""
-    e, g = repair.pair.given.expected, repair.pair.given.got
-    if g.size == 1:
-        return [*repair.pair.before, *reshape(g.shape, e.shape)]
-    return repair.steps if e.ndim else repair.steps + reshape((1,), ())
 
 
 def _code(given: Given, steps: Sequence[Step]) -> str:
@@ -105,7 +95,10 @@ def _causes(repair: Repair) -> list[str]:
     found = before + causes.of_reordering(repair.pair, repair.reordering) + after
     if len(found) < 2:
         return found
-    return [f"{len(found)} things differ.", *(f"{n}. {text}" for n, text in enumerate(found, 1))]
+    return [
+        f"The repair undoes {len(found)} things.",
+        *(f"{n}. {text}" for n, text in enumerate(found, 1)),
+    ]
 
 
 def _tolerance(repair: Repair) -> str:
@@ -117,24 +110,15 @@ def _tolerance(repair: Repair) -> str:
     return text
 
 
-def _origins(repair: Repair) -> np.ndarray:
-    """For each element of expected, the flat position in got that it comes from."""
-    got, steps = repair.pair.given.got, _steps(repair)
-    positions = np.arange(got.size).reshape(got.shape)
-    if steps and steps[0].verb == "unmark":  # Each value starts in the middle of one of got's.
-        positions = positions.reshape(got.size - repair.pair.goal.size, -1)[:, :-1]
-    return run((s for s in steps if s.verb not in ("unmark", "bytes", "scale", "round")), positions)
-
-
 def _move_differently(a: Repair, b: Repair) -> bool:
-    return a.pair is b.pair or not np.array_equal(_origins(a), _origins(b))
+    return a.pair is b.pair or not np.array_equal(a.origins(), b.origins())
 
 
 def _where(repair: Repair) -> str:
     given = repair.pair.given
     index = np.unravel_index(repair.wrong, given.expected.shape)
     first = tuple(int(i[0]) for i in index)
-    text = f"At index {first} it gives {run(_steps(repair), given.got)[first]!s}, "
+    text = f"At index {first} it gives {run(repair.steps, given.got)[first]!s}, "
     text += f"where expected has {given.expected[first]!s}."
     if len(repair.wrong) > 1:
         box = (f"{i.min()}:{i.max() + 1}" if np.ptp(i) else str(i[0]) for i in index)
@@ -183,23 +167,3 @@ def _tried(given: Given) -> str:
     if given.is_numeric:
         kinds += ", also with swapped bytes, a scale or rounding"
     return f"The search tried {kinds}."
-
-
-def _picture(given: Given, repair: Repair | None) -> Picture:
-    """Images show the repair's result. In small grids, an element has one colour throughout."""
-    (want, have), e, g = given.names, given.expected, given.got
-    readings = [_reading("expected", e, want), _reading("got", g, have)]
-    if repair and g.size > MAX_CELLS:
-        title = "repaired" if repair.is_exact else "closest"
-        readings.append(_reading(title, run(_steps(repair), g), want))
-    elif repair:
-        places = np.arange(e.size).reshape(e.shape)
-        goes_to = np.full(g.shape, None)
-        goes_to.flat[_origins(repair).ravel()] = places.ravel().tolist()
-        goes_to.flat[_origins(repair).ravel()[repair.wrong]] = None
-        readings = [replace(r, origin=o.item) for r, o in zip(readings, (places, goes_to))]
-    return Picture([Buffer([reading], has_strip=False) for reading in readings])
-
-
-def _reading(title: str, a: np.ndarray, names: Sequence[str]) -> Reading:
-    return Reading(Layout.row_major(a.shape), title, [f"shape {a.shape}"], title, names, array=a)

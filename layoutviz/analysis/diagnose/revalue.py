@@ -132,6 +132,7 @@ def _scale(given: Given, sign: str, factor: float, slack: float) -> list[Step]:
     steps = [Step("scale", apply, code, cause=cause)]
     some = apply(values.sample(given.got))
     is_near = np.isclose(some, some.round(), 4 * slack, equal_nan=True).mean() > 0.8
-    if is_near and given.got.dtype.kind != "c" and values.is_whole(given.expected):
+    is_counted = is_near and given.got.dtype.kind != "c" and values.is_whole(given.expected)
+    if is_counted and not values.is_whole(apply(given.got)):
         steps.append(Step("round", np.round, "{}.round()", effort=0))
     return steps

@@ -121,8 +121,11 @@ def cluster_edges(e: np.ndarray, g: np.ndarray, tolerance: Tolerance) -> np.ndar
 
 def ranks(e: np.ndarray, g: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Strings, dates and objects, as their places in sorted order."""
+    # NumPy would otherwise turn the numbers into text, and call 1 and "1" the same.
+    dtype = object if (e.dtype.kind in "US") != (g.dtype.kind in "US") else None
     try:
-        _, places = np.unique(np.concatenate([e.ravel(), g.ravel()]), return_inverse=True)
+        both = np.concatenate([e.ravel(), g.ravel()], dtype=dtype)
+        _, places = np.unique(both, return_inverse=True)
     except TypeError:
         raise LayoutError(
             f"Values of dtypes {e.dtype} and {g.dtype} cannot be sorted together. "

@@ -11,10 +11,11 @@ import numpy as np
 from .digits import WORK_TO_FIND, Search, first_transposes
 from .pair import Pair
 from .reordering import PROBES, Reordering, probes, reading
-from .steps import Step, effort, run
+from .steps import Step, effort, reshape, run
 from .values import sample
 
 MAX_FAILURES, MAX_GUESSES = 16, 400
+NOT_MOVES = "unmark", "bytes", "scale", "round"
 NEARLY = 8  # A near miss has at most one value in this many wrong.
 
 
@@ -26,6 +27,10 @@ class Repair(NamedTuple):
     @property
     def steps(self) -> list[Step]:
         steps = [*self.pair.before, *self.reordering.steps, *self.pair.after]
+        e, g = self.pair.given.expected, self.pair.given.got
+        if g.size == 1:  # The search saw rank 0 as rank 1.
+            return [*self.pair.before, *reshape(g.shape, e.shape)]
+        steps += reshape(self.pair.goal.shape, e.shape)
         verbs = [step.verb for step in steps]
         return [s for n, s in enumerate(steps) if verbs[n : n + 2] != ["reshape", "reshape"]]
 
@@ -40,6 +45,14 @@ class Repair(NamedTuple):
         splits = [step.numbers for step in steps if step.verb == "reshape"]
         flips_a_part = any(step.verb == "flip" for step in steps[:-1]) and bool(splits)
         return not (flips_a_part or len(splits) == 2 and splits[0].count(2) > 1)
+
+    def origins(self) -> np.ndarray:
+        """For each element of expected, the flat position in got that it comes from."""
+        got, verbs = self.pair.given.got, [step.verb for step in self.steps]
+        positions = np.arange(got.size).reshape(got.shape)
+        if "unmark" in verbs:  # Each value starts in the middle of one of got's.
+            positions = positions.reshape(got.size - self.pair.goal.size, -1)[:, :-1]
+        return run((step for step in self.steps if step.verb not in NOT_MOVES), positions)
 
     def merit(self) -> tuple[int, float, int]:
         return len(self.wrong), *effort(self.steps)

@@ -143,3 +143,15 @@ def test_more_blocks_than_the_limit_are_not_found():
     for rows, is_found in ((64, True), (65, False)):
         x = rng.normal(size=(rows, 3))
         assert lv.diagnose(x, rng.permutation(x)).found == is_found
+
+
+def test_numbers_are_not_their_digits():
+    with pytest.raises(lv.LayoutError, match="Convert both"):
+        lv.diagnose(np.arange(6), np.arange(6).astype(str))
+
+
+def test_under_a_tolerance_it_still_tells_whether_the_values_agree():
+    got = FIELD * 1000 + 1
+    assert "values themselves differ" in str(lv.diagnose(FIELD, got, atol=1e-3))
+    shuffled = np.random.default_rng(0).permutation(FIELD.ravel()) + 1e-9
+    assert "appear to be the same" in str(lv.diagnose(FIELD, shuffled, atol=1e-6))
