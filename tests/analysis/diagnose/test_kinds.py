@@ -105,7 +105,9 @@ def test_a_scale_is_exact_where_whole_numbers_are_expected():
     pixels = photograph()[::20, ::20]
     for dtype in (torch.float32, torch.float16):
         got = (torch.tensor(pixels) / 255).to(dtype)
-        assert assert_undone(pixels, got).code == "(got * 255).round()"
+        assert assert_undone(pixels, got).code == "got * 255"
+    counts = np.arange(600).reshape(20, 30)
+    assert assert_undone(counts, counts / 100).code == "(got * 100).round()"
     assert lv.diagnose(pixels / 255, pixels).code == "got / 255"
 
 
