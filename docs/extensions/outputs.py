@@ -38,6 +38,8 @@ def states_file(app: Sphinx, index: Any, states: list[str]) -> str:
 
 
 def lighten(app: Sphinx, doctree: nodes.document) -> None:
+    # myst-nb would put the state of every widget in the page, where nothing reads it.
+    app.env.nb_metadata[app.env.docname].pop("js_files", None)
     for raw in list(doctree.findall(nodes.raw)):
         html = _STATES.sub(lambda found: states_file(app, *unpacked(found[0])), raw.astext())
         raw[:] = [nodes.Text(without_data(app, html))]
