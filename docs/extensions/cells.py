@@ -18,6 +18,7 @@ _REWORDED = {
     r"Replace `\.\.\.` with ([^\n]*?)(?:, and run the cell)?\.(?=[ \\\"])": r"In the box, type \1.",
     r"(?:For|To) [\w ]+ other numbers, add [^\n]*?variant=1[^.]*\.": "",
     r"Save the notebook, and [\w ]+\.|Run this cell first, [^\n]*? run it\.": "",
+    r"\*Came here by a link\?[^\n]*?Cell\.\*": "",
     r"Run each cell with \*\*Shift\+Enter\*\*\. Then move": "Move",
 }
 

@@ -49,5 +49,5 @@ def progress(prefix: str) -> str:
         for lesson, names in asked.items()
         if lesson.startswith(prefix)
     )
-    note = "The exercises that you have done on this site. Your browser keeps the list."
+    note = "Done on this site, as your browser remembers it:"
     return f'<div class="lv-progress"><p class="lv-note">{note}</p><ul>{rows}</ul></div>'

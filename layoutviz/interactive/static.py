@@ -71,6 +71,8 @@ def _input(name: str, control: Any, options: Choices) -> str:
             for n, x in enumerate(labels)
         )
         field = f"<select>{''.join(entries)}</select>"
-    return (
-        f'<label data-count="{len(options)}">{escape(control.description or name)} {field}</label>'
-    )
+    title = escape(control.description or name)
+    html = f'<label data-count="{len(options)}">{title} {field}</label>'
+    if isinstance(control, widgets.Play):
+        html += f'<button type="button" data-interval="{control.interval}">Play</button>'
+    return html

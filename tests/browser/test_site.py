@@ -81,6 +81,18 @@ def test_sliders_pick_the_state_that_they_show(tab):
     expect(explorer.locator("output")).to_have_text(["5", "-1", "3"])
 
 
+def test_play_moves_its_slider_to_the_end(tab):
+    tab.clock.install()
+    tab.goto("lessons/09_what_layout_costs.html")
+    button = tab.locator(".lv-controls button").first
+    slider = tab.locator("label:has(+ button) input").first
+    button.press("Enter")
+    expect(button).to_have_text("Pause")
+    tab.clock.run_for("01:00")
+    expect(slider).to_have_value(slider.get_attribute("max"))
+    expect(button).to_have_text("Play")
+
+
 def test_an_explorer_says_that_its_states_did_not_arrive_and_tries_again(tab):
     tab.goto(STRIDES)
     explorer = tab.locator(".lv-explorer").first

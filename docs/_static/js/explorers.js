@@ -36,3 +36,19 @@ for (const explorer of document.querySelectorAll(".lv-explorer[data-states]")) {
     if (turn === latest) view.ariaBusy = false;
   });
 }
+
+// A play button moves the slider before it to the end, from the start if it is there already.
+for (const button of document.querySelectorAll(".lv-controls [data-interval]")) {
+  const slider = button.previousElementSibling.querySelector("input");
+  let timer = null;
+  const toggle = () => {
+    timer = timer ? clearInterval(timer) : setInterval(step, button.dataset.interval);
+    button.textContent = timer ? "Pause" : "Play";
+  };
+  const step = () => {
+    slider.value = (slider.valueAsNumber + 1) % (Number(slider.max) + 1);
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    if (slider.value === slider.max) toggle();
+  };
+  button.onclick = toggle;
+}
