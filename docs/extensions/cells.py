@@ -13,20 +13,6 @@ from . import exercises, playground
 
 _CHECK = re.compile(r'(?m)^lv\.exercise\("([\w-]+)"(?:, variant=(\d+))?\)\.check\(\.\.\.\)')
 _PROGRESS = re.compile(r'(?m)^lv\.progress\((?:"(\w+)")?\)')
-# The sentences with which the lessons tell a learner to run cells, and what is true on the site.
-_REWORDED = {
-    r"Replace `\.\.\.` with ([^\n]*?)(?:, and run the cell)?\.(?=[ \\\"])": r"In the box, type \1.",
-    r"(?:For|To) [\w ]+ other numbers, add [^\n]*?variant=1[^.]*\.": "",
-    r"Save the notebook, and [\w ]+\.|Run this cell first, [^\n]*? run it\.": "",
-    r"\*Came here by a link\?[^\n]*?Cell\.\*": "",
-    r"Run each cell with \*\*Shift\+Enter\*\*\. Then move": "Move",
-}
-
-
-def reword(_app: Sphinx, docname: str, source: list[str]) -> None:
-    if docname.startswith("lessons/"):
-        for sentence, instead in _REWORDED.items():
-            source[0] = re.sub(sentence, instead, source[0])
 
 
 def binder(docname: str) -> str:
@@ -73,5 +59,4 @@ def convert(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", reword)
     app.connect("doctree-read", convert, priority=400)  # before the headings are collected
