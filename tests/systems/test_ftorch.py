@@ -102,6 +102,7 @@ WRF = "real, dimension(ims:ime, kms:kme, jms:jme) :: q"
         ("real :: q(n,n+1)", None, "n+1 n"),
         ("real :: q(t%i_start:t%i_end, 0:t%k_end)", None, "k_end i_end"),
         ("real, allocatable :: q(:,:,:)", "q(:ncol,:,1)", "pver ncol"),
+        ("real :: q(:,:)", "q(:ncol,pver:1:-1)", "pver ncol"),
     ],
 )
 def test_want_as_couplers_name_their_axes(declaration, section, want):

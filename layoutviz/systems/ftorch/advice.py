@@ -85,9 +85,10 @@ def advise(
 ) -> Advice:
     """The Fortran that hands an array, or a section, to Torch with its axes in a wanted order.
 
-    `want` lists the declared extents by name, or the axes by number, counted from 1. An axis
-    that the section drops is left out, and is not counted. The code is right at every size:
-    `sizes` only sets the example. It needs ``use ftorch`` and ``type(torch_tensor) :: tensor``.
+    `want` lists the axes by extent or range, as in ``"pver its:ite"``, or by number, counted from
+    1. An axis that the section drops is left out, and is not counted. The code is right at every
+    size: `sizes` only sets the example. It needs ``use ftorch`` and
+    ``type(torch_tensor) :: tensor``.
 
     >>> lv.ftorch.advise("real, target :: x(nx,nb)", "nb nx", {"nx": 3, "nb": 5}).layout
     Layout(shape=(5, 3), strides=(3, 1), offset=0)
@@ -174,10 +175,10 @@ def _read_want(want: Any, part: Designator) -> Ints:
 
 
 def _other_names(part: Designator, axis: int) -> set[str]:
-    """Its range, as in ``its:ite``, or a word of its end: ``pver`` for ``pver+1``."""
+    """Its range, as in ``its:ite``, or a word in that: ``pver`` for ``pver+1``."""
     (lower, upper), (lo, hi, _) = part.bounds[axis], part.subscripts[axis]
-    names = {f"{lower}:{upper}", f"{lo}:{hi}", upper, hi, *re.findall(WORD, f"{upper} {hi}")}
-    return names if upper or hi else set()
+    words = re.findall(WORD, f"{upper} {lo} {hi}")
+    return {f"{lower}:{upper}", f"{lo}:{hi}", upper, hi, *words} if upper or words else set()
 
 
 def _axes_called(word: str, names: list[set[str]]) -> list[int]:
