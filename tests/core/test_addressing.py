@@ -49,3 +49,7 @@ def test_overlap_needs_no_pointer_as_wide_as_the_strides(other, shared):
 def test_overlap_does_not_depend_on_the_size_of_the_strides(layout):
     stretched = lv.Layout(layout.shape, [stride * 2**59 for stride in layout.strides])
     assert stretched.overlaps() == (len(np.unique(layout.offsets())) < layout.size)
+
+
+def test_an_empty_axis_leaves_the_other_strides_as_torch_has_them():
+    assert lv.Layout.row_major((2, 0, 3)).strides == (3, 3, 1)

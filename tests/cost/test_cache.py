@@ -48,3 +48,8 @@ def test_an_array_brings_its_own_itemsize():
 def test_one_of_a_thing_is_singular():
     text = str(simulate(lv.Layout.row_major(1), cache=Cache(4, 4, 1)))
     assert "1 of 1 access misses." in text and "holds 1 line of 1 element." in text
+
+
+def test_a_slot_that_is_read_twice_shows_its_latest_access():
+    walk = simulate(lv.Layout(2, 0), cache=Cache(16, 16, 1))
+    assert words(walk.show(1)).count("MISS") == 1 and "MISS" not in words(walk.show(2))

@@ -130,3 +130,10 @@ def test_it_needs_only_numpy():
 sys.modules.update(matplotlib=None, PIL=None, ipywidgets=None, torch=None)
 assert "<image" in layoutviz.show(numpy.eye(50))._html()"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_sample_runs_from_edge_to_edge():
+    large = np.zeros((1021, 1021, 3), np.uint8)
+    large[-1], large[::4, 0] = 200, 90
+    [drawn] = images(lv.show(large))
+    assert np.array_equal(drawn, large[::4, ::4])

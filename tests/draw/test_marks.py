@@ -78,3 +78,9 @@ def test_interleaved_axes_that_never_meet_get_no_mark_of_overlap():
         lv.show(L((3,) * 6, strides))
     )
     assert "shared" in words(lv.show(L((500, 500), (1, 1))))
+
+
+def test_a_slot_that_the_search_cannot_settle_is_not_called_shared(monkeypatch):
+    monkeypatch.setattr("layoutviz.core.addressing.MAX_WORK", 0)
+    said = words(lv.show(L((500, 500), (1000, 1003))))
+    assert "?" in said and "shared" not in said

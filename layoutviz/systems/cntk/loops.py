@@ -94,7 +94,7 @@ class ElementwisePlan(Report):
 
     def _parts(self) -> list[str | Code]:
         verdict = f"Regular loops {self.regular_dims}, reducing loops {self.reducing_dims}"
-        return [f"{verdict}, innermost first.", Code(self.code)]
+        return [f"{verdict}, each from its innermost.", Code(self.code)]
 
     def _picture(self) -> Picture:
         layouts = self._loop_layouts()
