@@ -35,16 +35,16 @@ class Memory(NamedTuple):
         return bool(self.start and other.start) and max(self.start, other.start) < end
 
 
-def is_tensor(x: Any) -> bool:
+def _is_tensor(x: Any) -> bool:
     return hasattr(x, "storage_offset") and hasattr(x, "stride") and not isinstance(x, type)
 
 
 def is_array(x: Any) -> bool:
-    return isinstance(x, np.ndarray) or is_tensor(x)
+    return isinstance(x, np.ndarray) or _is_tensor(x)
 
 
 def library_of(x: Any) -> str:
-    return "torch" if is_tensor(x) else "NumPy"
+    return "torch" if _is_tensor(x) else "NumPy"
 
 
 def dtype_of(x: Any) -> str:
@@ -76,7 +76,7 @@ def is_one_array(x: Any) -> bool:
 
 def has_data(x: Any) -> bool:
     """False for a meta tensor, and for the fake ones that torch.compile traces with."""
-    return not is_tensor(x) or x.untyped_storage().device.type != "meta"
+    return not _is_tensor(x) or x.untyped_storage().device.type != "meta"
 
 
 def require_array(x: Any, what: str) -> None:
@@ -87,9 +87,9 @@ def require_array(x: Any, what: str) -> None:
             f"{what} needs a NumPy array or a torch tensor, not the {type(x).__name__} "
             f"{quoted(x)}. {fix}"
         )
-    if is_tensor(x) and x.is_nested:
+    if _is_tensor(x) and x.is_nested:
         raise LayoutError("A nested tensor has no single shape. Pass one piece of x.unbind().")
-    if is_tensor(x) and str(x.layout) != "torch.strided":
+    if _is_tensor(x) and str(x.layout) != "torch.strided":
         raise LayoutError(
             f"This tensor is stored as {x.layout}, and a sparse or opaque tensor has no strides. "
             "Call .to_dense() first."
@@ -108,7 +108,7 @@ def layout_of(x: Any) -> Layout:
     """
     x = unlabelled(x)
     require_array(x, "layout_of")
-    if is_tensor(x):
+    if _is_tensor(x):
         return Layout(x.shape, x.stride(), x.storage_offset())
     if not x.itemsize or any(stride % x.itemsize for stride in x.strides):
         raise LayoutError(
@@ -139,7 +139,7 @@ def as_layout(thing: Any) -> Layout:
 
 def memory_of(x: Any) -> Memory:
     """The buffer that the offset of `layout_of` counts from."""
-    if is_tensor(x):
+    if _is_tensor(x):
         storage = x.untyped_storage()
         return Memory(storage, storage.data_ptr() if has_data(x) else 0, storage.nbytes())
     memory = _owning_buffer(x)
@@ -154,7 +154,7 @@ def _owning_buffer(x: np.ndarray) -> Memory:
     while (base := getattr(owner, "base", getattr(owner, "obj", None))) is not None:
         owner = base
         array = base if isinstance(base, np.ndarray) else array
-    if is_tensor(owner):
+    if _is_tensor(owner):
         return memory_of(owner)
     if owner is not array:
         with suppress(TypeError, ValueError, BufferError):  # It need not expose its bytes.
@@ -165,7 +165,7 @@ def _owning_buffer(x: np.ndarray) -> Memory:
 
 def to_numpy(x: Any) -> np.ndarray:
     """The values of an array or tensor, without a copy where possible."""
-    if not is_tensor(x):
+    if not _is_tensor(x):
         return np.asarray(x)
     if not has_data(x):
         raise LayoutError("A tensor on the meta device has no values. Pass one that holds data.")
@@ -178,7 +178,7 @@ def to_numpy(x: Any) -> np.ndarray:
 
 def values_at(x: Any, indices: Sequence[Sequence[int]]) -> np.ndarray:
     """The values where these indices cross. It reads no others."""
-    if not is_tensor(x):
+    if not _is_tensor(x):
         return x[np.ix_(*indices)] if indices else x
     x = x.dequantize() if x.is_quantized else x
     return to_numpy(x[np.ix_(*indices)] if indices else x)
