@@ -30,10 +30,11 @@ def cropped(pair: Pair, side: str, shape: Ints, cut: dict[int, slice]) -> str:
     low, high, n = kept.start, shape[axis] - kept.stop, kept.stop - kept.start
     if side == "got" and axis == len(shape) - 1 and n > 1:
         if low == high <= 2:
-            markers = "Fortran's record markers, or a halo" if axis else "Fortran's record markers"
-            return f"Crop {low} from each end of {'each row' if axis else 'got'}: {markers}."
+            ends = f"each end of {'each row' if axis else 'got'}"
+            return f"Crop {low} from {ends}: Fortran's record markers, or a halo."
         if not axis:
-            return f"Crop a header of {low} and padding of {high} from the ends."
+            margins = (("a header", low), ("trailing padding", high))
+            return f"Crop {' and '.join(f'{what} of {k}' for what, k in margins if k)}."
         if shape[2:] == (4,) and (low, n) == (0, 3):
             return "Crop the fourth channel: got is padded, as RGBA is against RGB."
         if not low:
@@ -43,9 +44,9 @@ def cropped(pair: Pair, side: str, shape: Ints, cut: dict[int, slice]) -> str:
         if any(s.start for s in cut.values())
         else "the padding, as of a block or a pitch"
     )
-    sizes = (
-        f"{pair.axis_name(side, a)} from {shape[a]} to {s.stop - s.start}" for a, s in cut.items()
-    )
+    # Expected itself has no padding: what is cropped is got, once it has expected's axes.
+    names = {a: pair.axis_name(side, a).removesuffix(" of expected") for a in cut}
+    sizes = (f"{names[a]} from {shape[a]} to {s.stop - s.start}" for a, s in cut.items())
     return f"Crop {what}: {listed(sizes)}."
 
 
@@ -106,7 +107,8 @@ def _moved(pair: Pair, found: Reordering) -> str:
         trap = "a reshape would give the right shape and the wrong values"
         return f"{cause} The transpose is free; {trap}."
     if verbs == ["transpose"]:
-        return f"The axes are in another order: transposed by {inverse(found.steps[0].numbers)}."
+        done = inverse(found.steps[0].numbers)
+        return f"The axes are in another order: got was transposed by {done}."
     if reads(as_is[::-1], rows):
         return f"Row-major memory was read as column-major. That is {ORDER_F}."
     if reads(as_is, rows[::-1]):
@@ -115,6 +117,8 @@ def _moved(pair: Pair, found: Reordering) -> str:
         return f"It was reshaped in column-major order. That is {ORDER_F}."
     if pair.after and pair.after[0].verb == "crop":
         return "The axes are stored in another order or split into blocks, as in a blocked format."
+    if verbs == ["reshape", "transpose"] and pair.given.got.ndim == 1:
+        return f"It was flattened with its axes in the order {inverse(found.steps[1].numbers)}."
     if verbs == ["reshape", "transpose"]:
         return "A reshape stood where split-then-transpose was needed."
     if verbs == ["transpose", "reshape"]:

@@ -27,7 +27,7 @@ BLOCKS, HALOS = (4, 8, 16, 32, 64), (1, 2, 3, 4)
 def kinds_for(pair: Pair) -> list[Callable[[Pair], Iterable[Pair]]]:
     if pair.got.size == pair.expected.size:
         return [lambda uncropped: [uncropped]]
-    kinds = _weighed_windows, _padded_axes, _records_after_a_header, _usual_windows
+    kinds = _weighed_windows, _padded_axes, _records_after_a_header, _short_last_row, _usual_windows
     return list(kinds) if pair.landmarks.are_alike else []
 
 
@@ -53,7 +53,13 @@ def _weighed_windows(pair: Pair) -> Iterator[Pair]:
 def _usual_windows(pair: Pair) -> Iterator[Pair]:
     """One wrong value spoils a total, so the likeliest crops are also tried unweighed."""
     order = tuple(range(pair.got.ndim))
-    for view, window in islice(_windows(pair, order), 2 if pair.got.size > LARGE else 6):
+    want, few = pair.expected.shape, 2 if pair.got.size > LARGE else 6
+    haloed = (view for view in _haloed(pair) if len({m - n for m, n in zip(view, want)} - {0}) == 1)
+    for view in islice(haloed, few if pair.got.ndim != len(want) else 0):
+        corner = [(m - n) // 2 for m, n in zip(view, want)]
+        yield _cropped(pair, order, view, want, corner)
+        yield _cropped(pair, order, view[::-1], want[::-1], corner[::-1])
+    for view, window in islice(_windows(pair, order), few):
         for corner in ([(m - n) // 2 for m, n in zip(view, window)], [0] * len(view)):
             yield _cropped(pair, order, view, window, corner)
 
@@ -65,6 +71,24 @@ def _records_after_a_header(pair: Pair) -> Iterator[Pair]:
         if count > 1 and (header := room - size - 2 * count) > 0:
             body = _cropped(pair, (0,), (room,), (room - header,), [header])
             yield _cropped(body, (0,), (count, size // count + 2), (count, size // count), [0, 1])
+
+
+def _short_last_row(pair: Pair) -> Iterator[Pair]:
+    """Padded rows in a flat buffer that stops at the last value, as cameras and BLAS allow."""
+    want, size = pair.expected.shape, pair.expected.size
+    lengths = (prod(part) for k in range(1, len(want)) for part in (want[k:], want[:k]))
+    for n in dict.fromkeys(lengths if pair.got.ndim == 1 else ()):
+        if 1 < n < size and (pair.got.size - n) % (size // n - 1) == 0:
+            yield pair.first([_rows(size // n, n, (pair.got.size - n) // (size // n - 1))])
+
+
+def _rows(count: int, n: int, pitch: int) -> Step:
+    def apply(a: np.ndarray) -> np.ndarray:
+        return np.lib.stride_tricks.sliding_window_view(a, n)[::pitch]
+
+    numpy = f'{{}}.take(range({count * pitch}), mode="clip").reshape({count}, {pitch})[:, :{n}]'
+    cause = f"Crop the padding between rows: the pitch is {pitch}, for rows of {n}. "
+    return Step("crop", apply, numpy, f"{{}}.unfold(0, {n}, {pitch})", cause + "The last has none.")
 
 
 def _windows(pair: Pair, order: Ints) -> Iterator[tuple[Ints, Ints]]:
@@ -121,15 +145,20 @@ def _padded_axes(pair: Pair) -> Iterator[Pair]:
     """Axes that were padded before they were split, as channels are in a blocked format."""
     want, room = pair.expected.shape, pair.got.size
     at_the_end = [{n, n * room // prod(want), *(n + -n % b for b in BLOCKS)} for n in want]
-    around = [{n, *(n + 2 * halo for halo in HALOS)} for n in want]
-    for options in (at_the_end, around):
-        shapes = islice(_factorings(room, [sorted(extents) for extents in options]), MAX_WINDOWS)
+    blocked = islice(_factorings(room, [sorted(extents) for extents in at_the_end]), MAX_WINDOWS)
+    for shapes, is_centred in (blocked, False), (_haloed(pair), True):
         for shape in sorted(shapes, key=lambda shape: sum(m != n for m, n in zip(shape, want))):
-            corner = [(m - n) // 2 if options is around else 0 for m, n in zip(shape, want)]
+            corner = [(m - n) // 2 if is_centred else 0 for m, n in zip(shape, want)]
             step = _crop(pair, "expected", shape, want, corner)
             padded = np.zeros(shape, pair.expected.dtype)
             step.apply(padded)[...] = pair.expected
             yield pair.last([step], padded)
+
+
+def _haloed(pair: Pair) -> Iterator[Ints]:
+    """The shapes that are got's size, and are expected's with a halo on some axes."""
+    options = [[n + 2 * halo for halo in (0, *HALOS)] for n in pair.expected.shape]
+    return islice(_factorings(pair.got.size, options), MAX_WINDOWS)
 
 
 def _crop(pair: Pair, side: str, shape: Ints, window: Ints, corner: list[int]) -> Step:

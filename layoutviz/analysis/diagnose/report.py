@@ -16,6 +16,8 @@ from .steps import Step, listed, reshape, run
 from .values import EPS, Tolerance, extremes
 from .verify import Repair
 
+NOISE = 3e-5  # of the range. Millions of unrelated values, once sorted, differ by more.
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Diagnosis(Report):
@@ -144,7 +146,7 @@ def _nothing(given: Given, has_same_values: bool) -> list[str | Code]:
     else:
         verdict = "No repair found, and the values themselves differ. The layout may be wrong too."
         advice = "Check the dtype, the units and the calculation. For noise, pass rtol or atol."
-    text: list[str | Code] = [verdict, advice, *_offset(given), _tried(given)]
+    text: list[str | Code] = [verdict, advice, *_offset(given), *_clues(given), _tried(given)]
     if e.shape == g.shape and e.ndim and given.is_numeric:
         wrong = (given.asked or Tolerance()).differ(g, e)
         first = tuple(map(int, np.unravel_index(wrong[0], e.shape)))
@@ -159,6 +161,20 @@ def _offset(given: Given) -> list[str]:
     if low in (high, least) or abs(most - high - (least - low)) > 1e-4 * abs(least - low):
         return []
     return [f"Both the least and the greatest value are off by {least - low:+.6g}: an offset?"]
+
+
+def _clues(given: Given) -> list[str]:
+    """Two things that the sorted values show, whatever the layout."""
+    if given.expected.size != given.got.size or given.got.size < 2 or not given.is_numeric:
+        return []
+    e, g = (np.sort(a, None) for a in (given.expected, given.got))
+    if np.array_equal(g[0], g[-1], equal_nan=True):
+        return [f"Every value of got is {g[0]!s}."]
+    if g.dtype.kind == "f" and not given.asked:
+        low, high = extremes(e)
+        if 0 < (gap := np.fmax.reduce(np.abs(e - g))) < NOISE * (high - low):
+            return [f"Sorted, the values differ by {gap:.1e} at most. Try atol={10 * gap:.0e}."]
+    return []
 
 
 def _tried(given: Given) -> str:

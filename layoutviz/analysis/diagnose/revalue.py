@@ -128,6 +128,7 @@ def _scale(given: Given, sign: str, factor: float, slack: float) -> list[Step]:
 
     number = repr(factor).removesuffix(".0")
     cause = f"The scale differs: got is {'divided' if sign == '*' else 'multiplied'} by {number}."
+    cause = "Every value has the opposite sign." if factor == -1 else cause
     code = f"({{}} {sign} {number if is_float or sign == '/' else factor})"  # Integers overflow.
     steps = [Step("scale", apply, code, cause=cause)]
     some = apply(values.sample(given.got))

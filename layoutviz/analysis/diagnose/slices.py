@@ -21,6 +21,7 @@ from .reordering import flat_positions
 from .steps import Step, effort, flip, listed, reshape, run, subscript
 
 MAX_BLOCKS, MAX_ORDERS, MAX_FLIPS = 64, 24, 63
+FEW_BLOCKS = 4  # An order of so few is simpler than any flip or split that does the same.
 WORK_FOR_AN_AXIS, WORK_FOR_FLIPS = 2 * 10**8, 10**8
 OTHER = {"expected": "got", "got": "expected"}
 
@@ -53,10 +54,10 @@ def _mend_axis(pair: Pair, result: Pair, side: str, axis: int) -> Pair:
             break
         orders = [order for way in ways if (order := _block_order(ours, way, prod(shape)))]
         shifts = [shift for way in ways if (shift := _shift(ours, way))]
-        if shifts and shape[axis] > 4:
+        if shifts and shape[axis] > FEW_BLOCKS:
             there, back = (_roll(shape[axis], k, axis, name) for k in (shifts[0], -shifts[0]))
         elif orders:
-            order = min(orders, key=len)
+            order = min(orders, key=lambda order: max(len(order), FEW_BLOCKS))
             there, back = (_blocks(shape, o, axis, name) for o in (order, inverse(order)))
         else:
             continue
@@ -137,7 +138,7 @@ def _blocks(shape: Ints, order: Ints, axis: int, name: str) -> list[Step]:
         cause += " As colours, that is BGRA against RGBA."
     split = (*shape[:axis], count, each, *shape[axis + 1 :]) if each > 1 else shape
     code = "{}" + subscript({axis: f"[{listed(order)}]"})
-    cost = 2 if count <= 4 else 4.5  # A long list explains less than a transpose does.
+    cost = 1.95 if count <= FEW_BLOCKS else 4.5  # A long list explains less than a transpose does.
     gather = Step("blocks", lambda a: a.take(order, axis), code, "", cause, cost, order)
     there, back = (
         [s._replace(effort=0) for s in reshape(*ends)] for ends in ((shape, split), (split, shape))

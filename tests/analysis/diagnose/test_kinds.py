@@ -1,5 +1,8 @@
 """Every kind of repair, with a reordering, on distinct values and on real data full of ties."""
 
+import re
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -157,3 +160,66 @@ def test_under_a_tolerance_it_still_tells_whether_the_values_agree():
     assert "values themselves differ" in str(lv.diagnose(FIELD, got, atol=1e-3))
     shuffled = np.random.default_rng(0).permutation(FIELD.ravel()) + 1e-9
     assert "appear to be the same" in str(lv.diagnose(FIELD, shuffled, atol=1e-6))
+
+
+@pytest.mark.parametrize("wrap", [np.asarray, torch.tensor, pd.Series])
+def test_the_last_row_may_lack_its_padding(wrap):
+    image = photograph()[:40, :33]
+    for expected, rows in (image, image[..., ::-1].reshape(40, -1)), (FIELD, FIELD.T):
+        for gap in (1, 29):
+            got = np.pad(rows, [(0, 0), (0, gap)]).ravel()[:-gap]
+            said = str(assert_undone(expected, wrap(got)))
+            assert f"the pitch is {rows.shape[1] + gap}" in said
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("mode", ["constant", "wrap", "edge"])
+def test_a_flattened_halo_with_a_wrong_value_has_a_closest_repair(order, mode):
+    block = FIELD.reshape(4, 10, 15)
+    for expected, widths in (FIELD, 2), (block, 1), (block, [(0, 0), (3, 3), (3, 3)]):
+        changed = expected.copy()
+        changed.flat[217] = 50
+        got = np.pad(changed, widths, mode).ravel(order)
+        result = lv.diagnose(expected, got)
+        assert np.array_equal(eval(result.closest), changed)
+        assert "of expected from" not in str(result)
+
+
+def test_four_gates_in_any_order_are_called_blocks():
+    gates = FIELD.reshape(4, 5, 30)
+    for order in list(permutations(range(4)))[1:]:
+        got = gates[list(order)].reshape(20, 30)
+        for said in str(assert_undone(FIELD, got)), str(assert_undone(FIELD, got.T)):
+            assert "blocks" in said or "halves" in said
+
+
+def test_columns_swapped_in_pairs_are_listed():
+    x = FIELD[:, :4]
+    assert lv.diagnose(x, x[:, [1, 0, 3, 2]]).code == "got[:, [1, 0, 3, 2]]"
+
+
+@pytest.mark.parametrize(
+    "got, words",
+    [
+        (-FIELD, "opposite sign"),
+        (np.pad(FIELD.ravel(), 1), "or a halo"),
+        (np.pad(FIELD.ravel(), (7, 0)), "Crop a header of 7."),
+        (0 * FIELD + 0.0, "Every value of got is 0.0."),
+        (FIELD * np.nan, "Every value of got is nan."),
+    ],
+)
+def test_it_says_what_a_person_would(got, words):
+    assert words in str(lv.diagnose(FIELD, got))
+
+
+def test_a_flat_buffer_is_told_the_order_of_its_axes():
+    x = FIELD.reshape(5, 8, 15)
+    assert "axes in the order (1, 2, 0)" in str(lv.diagnose(x, x.transpose(1, 2, 0).ravel()))
+
+
+def test_the_tolerance_that_it_suggests_for_noise_is_enough():
+    noise = np.random.default_rng(1).normal(size=(30, 20))
+    got = FIELD.T + 1e-6 * noise
+    atol = re.search(r"Try atol=(\S+)\.", str(lv.diagnose(FIELD, got)))[1]
+    assert lv.diagnose(FIELD, got, atol=float(atol)).code == "got.T"
+    assert "Try atol" not in str(lv.diagnose(FIELD, noise))
