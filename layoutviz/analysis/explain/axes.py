@@ -5,7 +5,7 @@ from functools import partial
 
 from ...core.layout import Layout
 from ...draw import show_apart
-from .answer import BROADCASTING, INTERLEAVING, Answer
+from .answer import BROADCASTING, FORTRAN, INTERLEAVING, VIEWS, Answer
 from .text import ints
 
 _MOVE = "Move the channel axis. A reshape would give the right shape and scramble the values."
@@ -38,6 +38,25 @@ def pillow(match: re.Match[str]) -> Answer | None:
     cause += "The image probably has its channels first, as torch keeps them."
     notes = () if match["dtype"] == "u1" else ("A colour image must also be uint8, 0 to 255.",)
     return Answer(INTERLEAVING, cause, _MOVE, "np.moveaxis(x, 0, -1)", notes)
+
+
+def permuted(match: re.Match[str]) -> Answer | None:
+    """Two shapes that should agree, and have the same extents in another order."""
+    held, wanted = ints(match["held"]), ints(match["wanted"])
+    if held == wanted or sorted(held) != sorted(wanted) or sum(n > 1 for n in held) < 2:
+        return None
+    cause = f"The shapes {held} and {wanted} have the same extents, so the axes are probably "
+    fix = f"Transpose `x`, the one of shape {held}. A reshape would scramble the values."
+    if len(set(held)) < len(held):
+        fix += " The shapes do not say which of the equal axes goes where."
+        return Answer(VIEWS, cause + "in another order.", fix)
+    axes = tuple(map(held.index, wanted))
+    code = (
+        "x.T" if len(axes) == 2 else f"x.{'permute' if 'torch' in match[0] else 'transpose'}{axes}"
+    )
+    if held == wanted[::-1]:
+        return Answer(FORTRAN, cause + "reversed, as between Fortran and Python.", fix, code)
+    return Answer(VIEWS, cause + "in another order.", fix, code)
 
 
 def loss(match: re.Match[str]) -> Answer | None:

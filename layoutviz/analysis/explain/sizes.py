@@ -35,6 +35,8 @@ def _or_first_axis_unknown(answer: Answer, size: int, shape: Ints) -> Answer:
     note += f"there are {blocks:,} whole blocks and {count(rest, 'value')} left over."
     if rest == 2:
         note += " Two are probably a Fortran record's markers: reshape `x[1:-1]`."
+    elif rest == 2 * blocks:
+        note += " That is two for each block, probably the markers of Fortran records."
     return replace(answer, notes=(*answer.notes, note))
 
 
@@ -60,6 +62,9 @@ def _wrong_size(size: int, shape: Ints, is_numpy: bool = True) -> Answer | None:
     if not guesses:
         fix = "Print the shape just before the reshape, and take the extents from it. If the "
         fix += "values came from a file, `lv.recover(path)` looks for its type, header and shape."
+        if not is_numpy and len(shape) == 2 and shape[0] == -1:
+            fix = "Print the shape just before the reshape. If this flattens a batch for a linear "
+            fix += "layer, use `x.flatten(1)`, and make the layer's `in_features` its last extent."
         hint = "The numbers point to no usual cause." if size else "The array is empty."
         return Answer(VIEWS, f"{fact} {hint}", fix)
     best, *others = guesses
@@ -152,7 +157,7 @@ def _halo(size: int, shape: Ints) -> Iterator[Answer]:
 
 
 def _ends(size: int, shape: Ints) -> Iterator[Answer]:
-    """Something small at one end, or whole slices missing from it."""
+    """Something small at one end, or another number of whole slices."""
     excess, edges = size - prod(shape), tuple(extent + 1 for extent in shape)
     slices, rest = divmod(size, prod(shape[1:]))
     if size == prod(edges) and min(shape) > 3:
@@ -162,8 +167,9 @@ def _ends(size: int, shape: Ints) -> Iterator[Answer]:
         fix = "Look at the first and last values to see which end it is at, and skip it."
         code = f"x[{excess}:].reshape({_listed(shape)})"
         yield Answer(FILES, "a header or a trailer", fix, code)
-    elif excess < 0 and not rest and slices > 1:
-        cause = f"a first axis of {slices:,}, as with a short last batch or a file cut short"
+    elif not rest and slices > 1 and size % prod(shape):
+        how = "a short last batch or a file cut short" if excess < 0 else "extra rows or samples"
+        cause = f"a first axis of {slices:,}, as with {how}"
         code = f"x.reshape({_listed((-1, *shape[1:]))})"
         yield Answer(VIEWS, cause, "If that is expected, let reshape find its length.", code)
 
@@ -177,6 +183,8 @@ def _pitch(size: int, shape: Ints) -> Iterator[Answer]:
         lines = prod(shape) // length
         pitch, rest = divmod(size, lines)
         is_likely = pitch < 2 * length or pitch in (64, 128, 256, 512)
+        if order and pitch % 4:  # The same numbers fit more rows, which is far more common.
+            continue
         if rest or lines < 3 or pitch <= length or not is_likely:
             continue
         cause = f"a pitch of {pitch:,}, with each {name} of {length:,} padded by {pitch - length:,}"

@@ -6,7 +6,7 @@ import pytest
 
 import layoutviz as lv
 
-from .support import check_fix, explained, fixed
+from .support import check_fix, explained, fixed, provoked
 
 A = np.arange(24.0).reshape(4, 6)
 
@@ -135,3 +135,25 @@ def test_images_with_their_channels_first():
 def test_big_endian_values_in_pandas():
     pandas = pytest.importorskip("pandas")
     check_fix(lambda x: pandas.Series(x).value_counts(), A[0].astype(">f8"), "opposite order")
+
+
+def test_extra_rows_are_not_taken_for_padded_columns():
+    x = np.zeros(61 * 85)
+    assert fixed(explained(x.reshape, 60, 85), x).shape == (61, 85)
+
+
+def test_two_left_over_for_each_block_are_markers():
+    assert "two for each block" in str(explained(np.zeros(6 * 65).reshape, -1, 7, 9))
+
+
+@pytest.mark.parametrize("axes", [(1, 0), (2, 1, 0), (1, 2, 0), (0, 2, 1)])
+def test_shapes_with_their_axes_in_another_order(axes):
+    wanted = A if len(axes) == 2 else A.reshape(2, 3, 4)
+    x = wanted.transpose(axes)
+    for why in explained(np.add, wanted, x), explained(np.copyto, wanted.copy(), x):
+        assert np.array_equal(fixed(why, x), wanted)
+
+
+def test_shapes_that_leave_the_order_open_or_just_differ():
+    assert explained(np.add, np.zeros((3, 8, 8)), np.zeros((8, 8, 3))).code == ""
+    assert not lv.explain(provoked(np.add, A, A[:3])).found

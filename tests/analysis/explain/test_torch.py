@@ -194,3 +194,13 @@ def test_a_loss_that_broadcasts():
     assert "still paired" in explained(loss, numbers(1, 3)).cause
     with warnings.catch_warnings(action="ignore"):
         assert loss(numbers(3, 1)) > 0 and loss(numbers(1, 3)) == 0
+
+
+def test_a_checkpoint_with_its_axes_in_another_order():
+    layer = torch.nn.Conv2d(3, 8, (2, 5), bias=False)
+    x = layer.weight.detach().permute(2, 3, 1, 0)
+    assert torch.equal(fixed(explained(layer.load_state_dict, {"weight": x}), x), layer.weight)
+
+
+def test_a_flatten_with_the_wrong_number_of_features():
+    assert "in_features" in explained(torch.zeros(64, 16, 4, 4).view, -1, 400).fix

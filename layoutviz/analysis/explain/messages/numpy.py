@@ -1,10 +1,14 @@
 """NumPy's messages, and those that other libraries share with it."""
 
-from .. import sizes
+from .. import axes, sizes
 from ..answer import FILES, HIDDEN, STRIDES, VIEWS, Answer, Messages
-from ..text import NUMBER, SHAPE
+from ..text import NUMBER, NUMBERS, SHAPE
+
+_HELD, _WANTED = rf"\((?P<held>{NUMBERS})\)", rf"\((?P<wanted>{NUMBERS})\)"
 
 NUMPY: Messages = {
+    rf"could not broadcast input array from shape {_HELD} into shape {_WANTED}": axes.permuted,
+    rf"operands could not be broadcast together with shapes {_WANTED} {_HELD}": axes.permuted,
     rf"cannot reshape array of size (?P<size>{NUMBER}) into shape \({SHAPE}\)": (
         sizes.numpy_reshape
     ),

@@ -118,4 +118,6 @@ TORCH: Messages = {
     ),
     rf"target size \(torch\.Size\(\[(?P<target>{NUMBERS})\]\)\) that is different to the input"
     rf"size \(torch\.Size\(\[(?P<input>{NUMBERS})\]\)\)": axes.loss,
+    rf"copying a param with shape torch\.Size\(\[(?P<held>{NUMBERS})\]\) from checkpoint, the shape"
+    rf"in current model is torch\.Size\(\[(?P<wanted>{NUMBERS})\]\)": axes.permuted,
 }
