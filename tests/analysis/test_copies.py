@@ -193,3 +193,15 @@ def test_past_the_limit_a_copy_has_no_line_rather_than_a_wrong_one(monkeypatch):
     monkeypatch.setattr("layoutviz.analysis.copies.places.MAX_MOVES", 20)
     first, last = lv.hidden_copies(run, column_major(2, 3))
     assert (source_of(first), last.line) == ("x.contiguous()", "")
+
+
+def test_numpy_gets_no_all_clear():
+    assert "ran no torch operation" in str(lv.hidden_copies(torch.eye(3).numpy().T.flatten))
+    assert "no hidden copies" in str(lv.hidden_copies(torch.eye(3).flatten))
+
+
+def test_the_advice_for_a_copied_weight_ends_the_copy():
+    model = torch.nn.Conv2d(3, 4, 3)
+    x = torch.zeros(2, 3, 8, 8).to(memory_format=torch.channels_last)
+    assert "model.to(memory_format=torch.channels_last)" in str(lv.hidden_copies(model, x))
+    assert not lv.hidden_copies(model.to(memory_format=torch.channels_last), x)

@@ -43,7 +43,8 @@ def hidden_copies(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Co
     with _same_statistics(torch, function), _profile(torch) as profile, watcher, follower.running():
         function(*args, **kwargs)
     copies = sorted(_copies(profile.events(), follower.places), key=lambda copy: -copy.bytes)
-    return Copies(tuple(copies), tuple(dict.fromkeys(losses)))
+    has_run_torch = any(event.name.startswith("aten::") for event in profile.events())
+    return Copies(tuple(copies), tuple(dict.fromkeys(losses)), has_run_torch)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import shorten
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -36,7 +37,8 @@ class Place(NamedTuple):
         if not self.file:
             return ""
         file = "cell" if "ipykernel" in self.file else Path(self.file).name
-        return f"{file}:{self.number}  {linecache.getline(self.file, self.number).strip()}".strip()
+        code = shorten(linecache.getline(self.file, self.number), 100, placeholder=" …")
+        return f"{file}:{self.number}  {code}".strip()
 
 
 class Follower:

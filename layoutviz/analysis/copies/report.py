@@ -14,6 +14,15 @@ _FIX = (
     "An operation copies an input whose layout or dtype it cannot use, unless you asked for the "
     "copy. To avoid one, make that input in the right form to begin with: usually contiguous."
 )
+_WEIGHTS = (
+    "A convolution that is given channels-last also copies its weight to match, at every call. "
+    "If that is the shape copied, use `model.to(memory_format=torch.channels_last)` once "
+    "(`channels_last_3d` for five axes)."
+)
+_NO_TORCH = (
+    "The call ran no torch operation, and only torch's copies can be seen. "
+    "For NumPy, use `lv.trace`."
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,7 @@ class Copies(Report, Sequence[Copy]):
 
     _copies: tuple[Copy, ...]
     channels_last_lost: tuple[Operation, ...]  #: In the order that they ran.
+    _has_run_torch: bool = True
 
     def __getitem__(self, index: Any) -> Any:
         return self._copies[index]
@@ -57,6 +67,8 @@ class Copies(Report, Sequence[Copy]):
         return len(self._copies)
 
     def _parts(self) -> list[str | Code]:
+        if not self._has_run_torch:
+            return [_NO_TORCH]
         total = f"Torch copied {sum(copy.bytes for copy in self):,} bytes."
         if not self.channels_last_lost:
             return [total, *self._table()] if self else ["Torch made no hidden copies."]
@@ -82,6 +94,8 @@ class Copies(Report, Sequence[Copy]):
             rows.append([operation, *numbers, place.module_in_words(), place.line_in_words()])
         columns = [column for column in zip(*rows) if any(column[1:])]
         parts: list[str | Code] = [_FIX, table([list(row) for row in zip(*columns)])]
+        if any(copy.operation in ("conv2d", "conv3d") for copy in self):
+            parts.insert(1, _WEIGHTS)
         if len(sizes) > MAX_ROWS:
             parts.append(f"These are the largest {MAX_ROWS} of {len(sizes)}. Loop over it for all.")
         return parts
