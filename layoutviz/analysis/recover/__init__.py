@@ -8,7 +8,8 @@ Real data is smooth along its true axes, and under no other reading. Each file a
 4. margins.py: is there a header, or padding after each row?
 5. strides.py: what are the extents, and their order? evidence.py does the measuring.
 
-search.py asks them in turn, reading.py writes the line of NumPy, and report.py gives the answer.
+search.py asks them in turn, doubts.py says how far to trust the result, reading.py writes the line
+of NumPy, and report.py gives the answer.
 """
 
 from typing import Any

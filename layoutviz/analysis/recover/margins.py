@@ -27,6 +27,10 @@ def trimmed(data: np.ndarray, runs: Runs, dtype: np.dtype) -> Runs:
     if runs.number > 1 and values.size < LONG:
         return runs
     for pitch in _pitches(values):
+        count, spare = divmod(values.size, pitch)
+        rows = values[: count * pitch].reshape(count, pitch)
+        if runs.number == 1 and _filler_columns(rows) == pitch - spare:  # The last row has none.
+            return Runs(runs.start, spare * size, count + 1, (pitch - spare) * size)
         if ends := _whole_rows(values, pitch):
             runs, values = runs.part(ends[0] * size, ends[1] * size), values[slice(*ends)]
             if runs.number == 1 and (padded := _padded_row(values, pitch)):

@@ -1,6 +1,5 @@
 """The questions in turn: records, then the type, then the margins, then the extents."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from math import prod
@@ -10,20 +9,17 @@ import numpy as np
 
 from ...core.errors import LayoutError
 from ...core.reading import Ints
+from .doubts import TINY, against_type, doubts_of, refutes
 from .elements import TYPES, likely_types, meanings, sample_bytes, suits
-from .evidence import at, places, roughness
-from .floats import is_float, refuse_wide_reals
+from .floats import refuse_wide_reals
 from .formats import refuse_known
 from .hints import filled
-from .margins import hint_of_margins, is_aligned, trimmed, trims_for
+from .margins import is_aligned, trimmed, trims_for
 from .reading import Candidate, type_name
 from .records import Records, find_records, refuse_cut_first
 from .runs import Runs
 from .source import Source
 from .strides import Found, axes_for, find_extents, find_order
-
-TINY = 200  # Fewer values than this can look smooth by luck.
-NOISE = 0.9  # Neighbours this rough are as good as unrelated.
 
 
 class Finding(NamedTuple):
@@ -41,16 +37,19 @@ def search(source: Source, shape: Ints | None, hinted: list[np.dtype] | None) ->
     whole = records.main if records else Runs(0, source.data.size)
     types = _types(source, whole, hinted, records)
     flat = _fit(source, whole, types, shape)
-    is_fortran = records is not None or (flat._dtype.str[:2] == ">f" and source.given is None)
+    is_raw = source.given is None or source.given.dtype != flat._dtype
+    is_fortran = records is not None or (flat._dtype.str[:2] == ">f" and is_raw)
     found, (best, *rivals) = _arrange(flat, shape, is_fortran)
 
     others = [other for other in types if other != best._dtype]
     others = [other for other in others if not shape or other.itemsize == best._dtype.itemsize]
     rivals = [_retyped(best, whole, other) for other in others[:1]] + rivals
-    doubts = list(_doubts(best, found, others, shape, records))
+    doubts = list(doubts_of(best, found, others, shape, records))
+    doubts += against_type(best, whole) if hinted else []
     if (runs := best._runs).number > whole.number:
-        rows = (runs.number, runs.pitch // best._dtype.itemsize)
-        padded = Runs(runs.start, runs.number * runs.pitch)
+        number = min(runs.number, (whole.end - runs.start) // runs.pitch)  # The last may be short.
+        rows = (number, runs.pitch // best._dtype.itemsize)
+        padded = Runs(runs.start, number * runs.pitch)
         rivals.insert(0, Candidate(source, best._dtype, padded, rows, (0, 1)))
         if not shape and not is_aligned(runs.pitch, runs.gap, best._dtype.itemsize):
             doubts.append("the columns that I took for padding could be data")
@@ -99,10 +98,14 @@ def _fit(source: Source, whole: Runs, types: list[np.dtype], shape: Ints | None)
             return flat
     need = f"a multiple of {-prod(shape)}" if -1 in shape else prod(shape)
     where = f" in {whole.number} records" if whole.number > 1 else ""
+    held = aligned.view(source.data, best).size
+    fix = "Check the shape, give a dtype, or leave the shape out."
+    if -1 not in shape and held % prod(shape) == 0 < held:
+        fix = f"That is {held // prod(shape)} arrays of this shape: add an axis for them."
     raise LayoutError(
         f"shape={shape} needs {need} values. {source.name} has {source.data.size} bytes, which "
-        f"hold {first._extents[0]} values of {type_name(best)}{where}, and I found no header or "
-        "padding to explain the difference. Check the shape, give a dtype, or leave the shape out."
+        f"hold {held} values of {type_name(best)}{where}, and I found no header or "
+        f"padding to explain the difference. {fix}"
     )
 
 
@@ -124,7 +127,7 @@ def _arrange(
     source, values = flat._source, flat._values()
     own = source.given.shape if source.given is not None else ()
     found, wanted = find_extents(values), shape and filled(shape, values.size)
-    if not wanted and len(own) > 1 and prod(own) == values.size and not _refutes(found, own):
+    if not wanted and len(own) > 1 and prod(own) == values.size and not refutes(found, own):
         wanted = own
     rows = tuple(range(len(wanted or ())))
     usual = source.axes if wanted == own else rows[::-1] if is_fortran else rows
@@ -137,52 +140,3 @@ def _arrange(
         extents, axes = axes_for(wanted or turned, extents, order)
         readings.append(replace(flat, _extents=extents, _axes=axes))
     return found, readings
-
-
-def _refutes(found: Found, shape: Ints) -> bool:
-    """Whether the values clearly have rows, and other ones than any order of this shape gives."""
-    is_same = sorted(found.extents) == sorted(n for n in shape if n > 1)
-    return found.is_clear and len(found.extents) > 1 and not is_same
-
-
-def _doubts(
-    best: Candidate,
-    found: Found,
-    types: list[np.dtype],
-    shape: Ints | None,
-    records: Records | None,
-) -> Iterator[str]:
-    """The reasons not to be sure. The first three each leave nothing more to say."""
-    values, extents = best._values(), found.extents
-    rough = min(roughness(values, prod(extents[k + 1 :])) for k in range(len(extents)))
-    if values.size < TINY:
-        yield f"there are too few values to judge by, only {values.size}"
-        if records:
-            yield "a short record often mixes types, which scipy.io.FortranFile can read"
-    elif rough == 0 and np.ptp(at(values, places(values.size))) == 0:
-        yield "the values that I sampled are all the same, so every reading looks alike"
-    elif rough > NOISE:
-        yield "neighbouring values are unrelated, as in noise, so no reading is smooth"
-    else:
-        if records and _is_mixed(best, records.main):
-            yield "the records are not all of one type"
-        if types:
-            yield f"the bytes could also be {type_name(types[0])}"
-        if len(extents) == 1 and not shape:
-            yield "I found no rows, so this is either one series or has rows that are unrelated"
-        elif not found.is_clear or (not shape and len(extents) == 2 and extents[1] in (3, 4)):
-            yield "the values do not clearly rule out other extents, or another order"
-        if not shape and len(extents) > 1 and (sign := hint_of_margins(values, extents)):
-            yield sign
-        if shape and not records and len(set(extents)) < len(extents):
-            yield "nothing in the bytes tells two axes of equal length apart"
-
-
-def _is_mixed(best: Candidate, records: Runs) -> bool:
-    """Whether some records hold floats, and others hold integers that are not all zero."""
-    if best._dtype.itemsize < 4 or records.length < TINY:
-        return False
-    dtype = np.dtype(f"{best._dtype.str[0]}f{min(best._dtype.itemsize, 8)}")
-    starts = range(records.start, records.end, records.pitch)[:8]
-    samples = [sample_bytes(best._source.data, Runs(start, records.length)) for start in starts]
-    return len({is_float(sample, dtype) for sample in samples if sample.any()}) > 1

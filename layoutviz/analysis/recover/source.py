@@ -32,7 +32,7 @@ def open_source(source: Any) -> Source:
     else:
         raise LayoutError(
             f"recover needs a path, bytes, an array or a tensor, not the {type(source).__name__} "
-            f"{quoted(source)}. For an open file pass file.read(); for the rest, np.array(...)."
+            "given. For an open file pass file.read(); for the rest, np.array(...)."
         )
     if not opened.data.size:
         raise LayoutError(f"{opened.name} is empty: it has 0 bytes. Check what wrote it.")

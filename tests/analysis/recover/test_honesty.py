@@ -13,6 +13,7 @@ import scipy.io.wavfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from sklearn.datasets import load_digits
 
 import layoutviz as lv
 from tests.support import seeded
@@ -136,3 +137,27 @@ def test_any_bytes_get_an_answer_or_a_clear_error(data, repeats, shape, dtype, i
         return
     assert dtype is None or found.array.dtype.name == np.dtype(dtype).name
     assert found._picture().to_svg()
+
+
+@pytest.mark.parametrize("dtype", [float, "int16", "int32", "uint8"])
+def test_a_wrong_dtype_is_honoured_and_doubted(dtype):
+    found = recover(F.tobytes(), dtype=dtype)
+    assert found.array.dtype.name == np.dtype(dtype).name
+    assert not found.sure and "more like little-endian float32" in str(found)
+
+
+def test_a_right_dtype_is_not_doubted():
+    for x in F, F.astype(">f8"), F + 1j * F[::-1], F.astype("f2"), F.astype("u2"), P:
+        assert recover(x.tobytes(), dtype=x.dtype.name).sure
+
+
+def test_a_wrong_shape_is_told_what_the_values_suggest():
+    assert "suggest the extents (60, 85)" in str(recover(F.tobytes(), shape=(51, 100)))
+    with pytest.raises(lv.LayoutError, match="3 arrays of this shape"):
+        lv.recover(3 * F.tobytes(), shape=F.shape)
+
+
+def test_a_stack_of_small_images_is_not_sure_to_be_one_tall_one():
+    digits = load_digits().images.astype("u1")
+    found = recover(digits.tobytes())
+    assert same(found.array, digits) or not found.sure

@@ -201,3 +201,14 @@ def test_the_hit_rate_on_the_tuning_arrays():
     assert rates["type right"] >= 28 / 30 and rates["order right given the extents"] >= 28 / 30
     assert rates["whole shape right with no hint"] >= 25 / 30
     assert rates["sure but wrong with no hint"] <= 1 / 30
+
+
+@pytest.mark.parametrize("array, pitch", [(P, 400), (P, 512), (F, 96)])
+def test_the_last_row_may_lack_its_padding(array, pitch):
+    data = padded(array, pitch).ravel()[: array[0].size - pitch].tobytes()
+    assert same(recover(data).array, array)
+    assert same(recover(data, shape=array.shape).array, array)
+
+
+def test_big_endian_floats_give_the_same_array_once_misread():
+    assert same(recover(np.frombuffer(F.astype(">f4").tobytes("F"), "<f4")).array, F)
