@@ -27,7 +27,7 @@ BLOCKS, HALOS = (4, 8, 16, 32, 64), (1, 2, 3, 4)
 def kinds_for(pair: Pair) -> list[Callable[[Pair], Iterable[Pair]]]:
     if pair.got.size == pair.expected.size:
         return [lambda uncropped: [uncropped]]
-    kinds = _weighed_windows, _padded_axes, _records_after_a_header, _short_last_row, _usual_windows
+    kinds = _weighed_windows, _short_last_row, _padded_axes, _records_after_a_header, _usual_windows
     return list(kinds) if pair.landmarks.are_alike else []
 
 

@@ -164,12 +164,16 @@ def _offset(given: Given) -> list[str]:
 
 
 def _clues(given: Given) -> list[str]:
-    """Two things that the sorted values show, whatever the layout."""
+    """What the sorted values show, whatever the layout."""
     if given.expected.size != given.got.size or given.got.size < 2 or not given.is_numeric:
         return []
     e, g = (np.sort(a, None) for a in (given.expected, given.got))
     if np.array_equal(g[0], g[-1], equal_nan=True):
         return [f"Every value of got is {g[0]!s}."]
+    for holey, filled in (e, g), (g, e):
+        holes = np.count_nonzero(holey != holey)
+        for fill in (x for x in filled[[0, -1]] if np.count_nonzero(filled == x) == holes > 1):
+            return [f"One array has {holes:,} NaNs, the other as many of {fill!s}: a fill value?"]
     if g.dtype.kind == "f" and not given.asked:
         low, high = extremes(e)
         if 0 < (gap := np.fmax.reduce(np.abs(e - g))) < NOISE * (high - low):

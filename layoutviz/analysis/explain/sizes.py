@@ -188,9 +188,9 @@ def _pitch(size: int, shape: Ints) -> Iterator[Answer]:
         if rest or lines < 3 or pitch <= length or not is_likely:
             continue
         cause = f"a pitch of {pitch:,}, with each {name} of {length:,} padded by {pitch - length:,}"
-        code = f"x.reshape({lines}, {pitch})[:, :{length}].reshape({_listed(shape)})"
-        if order:
-            code = f"x.reshape({lines}, {pitch})[:, :{length}].T.reshape({_listed(shape)}{order})"
+        code = f"x.reshape({lines}, {pitch})[:, :{length}]{'.T' if order else ''}"
+        if len(shape) > 2:
+            code += f".reshape({_listed(shape)}{order})"
         padded = Layout((lines, length), (pitch, 1))
         draw = partial(show, padded, buffer=size, titles=f"each {name}, then its padding")
         yield Answer(FILES, cause, fix, code, draw=draw)

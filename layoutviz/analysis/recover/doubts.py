@@ -9,7 +9,7 @@ from ...core.reading import Ints
 from .elements import TYPES, likely_types, sample_bytes
 from .evidence import at, places, roughness
 from .floats import is_float
-from .margins import hint_of_margins
+from .margins import hint_of_margins, is_aligned, is_foreign
 from .reading import Candidate, type_name
 from .records import Records
 from .runs import Runs
@@ -17,6 +17,7 @@ from .strides import Found, find_extents
 
 TINY = 200  # Fewer values than this can look smooth by luck.
 NOISE = 0.9  # Neighbours this rough are as good as unrelated.
+MANY_ROWS = 3  # A margin this long must look unlike the data.
 TALL = 1000  # A picture is seldom this many times as tall as it is wide.
 
 
@@ -71,6 +72,20 @@ def _is_mixed(best: Candidate, records: Runs) -> bool:
     starts = range(records.start, records.end, records.pitch)[:8]
     samples = [sample_bytes(best._source.data, Runs(start, records.length)) for start in starts]
     return len({is_float(sample, dtype) for sample in samples if sample.any()}) > 1
+
+
+def about_margins(best: Candidate, whole: Runs) -> Iterator[str]:
+    """With no shape to go by, a horizon or a dark edge can pass for the end of a margin."""
+    runs, data, dtype = best._runs, best._source.data, best._dtype
+    if runs.number > whole.number and not is_aligned(runs.pitch, runs.gap, dtype.itemsize):
+        yield "the columns that I took for padding could be data"
+    length = MANY_ROWS * prod(best._extents[1:]) * dtype.itemsize
+    for start in (runs.start - length, runs.end):
+        if whole.number > 1 or not whole.start <= start <= whole.end - length:
+            continue
+        if not is_foreign(Runs(start, length).view(data, dtype)[0], best._values()[0]):
+            yield "the bytes that I skipped could be more rows"
+            return
 
 
 def against_type(best: Candidate, whole: Runs) -> list[str]:

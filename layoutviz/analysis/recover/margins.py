@@ -50,9 +50,9 @@ def trims_for(shape: Ints, data: np.ndarray, runs: Runs, dtype: np.dtype) -> Ite
             rows, width = values.reshape(number, -1), wanted // number
             if np.ptp(numbers(rows[:: 1 + number // MAX_ROWS, width : width + 4096])) == 0:
                 yield runs.rows(rows[0].nbytes, rows[0, width:].nbytes)
-    if _is_foreign(values[:-wanted], values[-wanted:]):
+    if is_foreign(values[:-wanted], values[-wanted:]):
         yield runs.part(runs.length - wanted * size, runs.length)
-    if _is_foreign(values[wanted:], values[:wanted]):
+    if is_foreign(values[wanted:], values[:wanted]):
         yield runs.part(0, wanted * size)
     if any(wanted % pitch == 0 and values.size % pitch for pitch in _pitches(values)[:1]):
         yield runs.part(runs.length - wanted * size, runs.length)
@@ -84,7 +84,7 @@ def _whole_rows(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
     start = spare + pitch * _margin_rows(values[spare:], pitch, spare)
     head, body = values[:start], values[start:]
     # A whole row of strange values may be a pole or a border, so that must read as a header.
-    is_header = start and (_is_foreign(head, body) if spare else _is_written(head, body))
+    is_header = start and (is_foreign(head, body) if spare else _is_written(head, body))
     if (is_header and echo(values, 1, pitch) > 0.1) or from_spare - max(from_start, 0) > 0.3:
         return start, values.size
     return None if spare else (0, values.size)
@@ -110,7 +110,7 @@ def _margin_rows(values: np.ndarray, pitch: int, spare: int) -> int:
     return 0
 
 
-def _is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
+def is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
     """Whether the margin is something other than more of the same values."""
     margin, sample = margin[:4096], body[places(body.size)]
     outer, inner = numbers(margin), numbers(sample)
@@ -148,7 +148,7 @@ def _filler_columns(rows: np.ndarray) -> int:
     if not padding or is_blank[:, -padding - 1].mean() > 0.25:
         return 0
     filler, data = rows[0, -1:], rows[:, :-padding].ravel()
-    return padding if len(set(filler.tobytes())) == 1 or _is_foreign(filler, data) else 0
+    return padding if len(set(filler.tobytes())) == 1 or is_foreign(filler, data) else 0
 
 
 def _noise_columns(rows: np.ndarray) -> int:

@@ -9,12 +9,12 @@ import numpy as np
 
 from ...core.errors import LayoutError
 from ...core.reading import Ints
-from .doubts import TINY, against_type, doubts_of, refutes
+from .doubts import TINY, about_margins, against_type, doubts_of, refutes
 from .elements import TYPES, likely_types, meanings, sample_bytes, suits
 from .floats import refuse_wide_reals
 from .formats import refuse_known
 from .hints import filled
-from .margins import is_aligned, trimmed, trims_for
+from .margins import trimmed, trims_for
 from .reading import Candidate, type_name
 from .records import Records, find_records, refuse_cut_first
 from .runs import Runs
@@ -46,13 +46,12 @@ def search(source: Source, shape: Ints | None, hinted: list[np.dtype] | None) ->
     rivals = [_retyped(best, whole, other) for other in others[:1]] + rivals
     doubts = list(doubts_of(best, found, others, shape, records))
     doubts += against_type(best, whole) if hinted else []
+    doubts += about_margins(best, whole) if not shape else []
     if (runs := best._runs).number > whole.number:
         number = min(runs.number, (whole.end - runs.start) // runs.pitch)  # The last may be short.
         rows = (number, runs.pitch // best._dtype.itemsize)
         padded = Runs(runs.start, number * runs.pitch)
         rivals.insert(0, Candidate(source, best._dtype, padded, rows, (0, 1)))
-        if not shape and not is_aligned(runs.pitch, runs.gap, best._dtype.itemsize):
-            doubts.append("the columns that I took for padding could be data")
     if best._dtype.itemsize > 1 and not (others or hinted):
         rivals.append(replace(best, _dtype=best._dtype.newbyteorder()))
     return Finding(best, rivals[:3], records, doubts)

@@ -223,3 +223,14 @@ def test_the_tolerance_that_it_suggests_for_noise_is_enough():
     atol = re.search(r"Try atol=(\S+)\.", str(lv.diagnose(FIELD, got)))[1]
     assert lv.diagnose(FIELD, got, atol=float(atol)).code == "got.T"
     assert "Try atol" not in str(lv.diagnose(FIELD, noise))
+
+
+def test_a_fill_value_in_place_of_nan_is_pointed_out():
+    masked, filled = np.ma.masked_greater(FIELD, 0.5), np.where(FIELD > 0.5, -9999, FIELD)
+    for pair in (masked, filled.T), (filled, masked.T):
+        assert "as many of -9999.0" in str(lv.diagnose(*pair))
+
+
+def test_a_small_pitched_buffer_is_not_explained_by_a_list_of_blocks():
+    x = FIELD[:7, :9]
+    assert "pitch is 12" in str(lv.diagnose(x, np.pad(x, [(0, 0), (0, 3)]).ravel()[:-3]))

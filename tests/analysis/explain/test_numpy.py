@@ -157,3 +157,7 @@ def test_shapes_with_their_axes_in_another_order(axes):
 def test_shapes_that_leave_the_order_open_or_just_differ():
     assert explained(np.add, np.zeros((3, 8, 8)), np.zeros((8, 8, 3))).code == ""
     assert not lv.explain(provoked(np.add, A, A[:3])).found
+
+
+def test_a_crop_that_has_the_shape_is_not_reshaped_again():
+    assert explained(np.zeros(84).reshape, 7, 9).code == "x.reshape(7, 12)[:, :9]"

@@ -161,3 +161,10 @@ def test_a_stack_of_small_images_is_not_sure_to_be_one_tall_one():
     digits = load_digits().images.astype("u1")
     found = recover(digits.tobytes())
     assert same(found.array, digits) or not found.sure
+
+
+def test_rows_beyond_a_sharp_horizon_are_not_surely_a_trailer():
+    image = P[..., 1] // 4 + 1
+    image[-12:] += 60
+    found = recover(image.tobytes() + bytes(40))
+    assert same(found.array, image) or "could be more rows" in str(found)
