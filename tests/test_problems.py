@@ -66,9 +66,7 @@ def test_a_pitch_a_halo_and_markers_are_cropped():
 def test_channels_padded_to_a_block_are_cropped():
     x = FIELD.reshape(2, 20, 3, 5)
     formats = (lv.onednn.from_tag(x.shape, tag) for tag in ("nchw", "nChw8c"))
-    assert "axis 1 of expected from 24 to 20" in str(
-        repaired(x, lv.onednn.reorder(x.ravel(), *formats))
-    )
+    assert ": axis 1 from 24 to 20." in str(repaired(x, lv.onednn.reorder(x.ravel(), *formats)))
 
 
 def test_swapped_bytes():

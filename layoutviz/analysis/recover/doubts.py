@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.reading import Ints
 from .elements import TYPES, likely_types, sample_bytes
-from .evidence import at, places, roughness
+from .evidence import at, echo, places, roughness
 from .floats import is_float
 from .margins import hint_of_margins, is_aligned, is_foreign
 from .reading import Candidate, type_name
@@ -79,11 +79,13 @@ def about_margins(best: Candidate, whole: Runs) -> Iterator[str]:
     runs, data, dtype = best._runs, best._source.data, best._dtype
     if runs.number > whole.number and not is_aligned(runs.pitch, runs.gap, dtype.itemsize):
         yield "the columns that I took for padding could be data"
-    length = MANY_ROWS * prod(best._extents[1:]) * dtype.itemsize
-    for start in (runs.start - length, runs.end):
+    row = prod(best._extents[1:])
+    length = MANY_ROWS * row * dtype.itemsize
+    for start in (runs.start - length, runs.end) if row > 4 else ():
         if whole.number > 1 or not whole.start <= start <= whole.end - length:
             continue
-        if not is_foreign(Runs(start, length).view(data, dtype)[0], best._values()[0]):
+        margin = Runs(start, length).view(data, dtype)[0]
+        if echo(margin, 1, row) > 0.1 or not is_foreign(margin, best._values()[0]):
             yield "the bytes that I skipped could be more rows"
             return
 
