@@ -116,10 +116,10 @@ def folded(summary: str, html: str) -> str:
     return f'<details><summary style="cursor:pointer">{summary}</summary>{html}</details>'
 
 
-def preformatted(text: str) -> str:
-    style = "white-space:pre-wrap;overflow-wrap:anywhere;word-break:normal;margin:0.4em 0"
-    border = "padding:0.3em 0.8em;border-left:3px solid #8a939d"
-    return f'<pre style="{style};{border}">{escape(text)}</pre>'
+def preformatted(text: str, wraps: bool = True) -> str:
+    flow = "pre-wrap;overflow-wrap:anywhere;word-break:normal" if wraps else "pre;overflow-x:auto"
+    frame = "margin:0.4em 0;padding:0.3em 0.8em;border-left:3px solid #8a939d"
+    return f'<pre style="white-space:{flow};{frame}">{escape(text)}</pre>'
 
 
 def prose(text: str) -> str:

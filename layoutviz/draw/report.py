@@ -13,6 +13,7 @@ class Code(NamedTuple):
     """A part of a report that keeps its spacing: code, or a table."""
 
     text: str
+    wraps: bool = True  # on a narrow page; otherwise it scrolls
 
 
 class Report(page.Displayed):
@@ -47,7 +48,7 @@ class Report(page.Displayed):
         html = ""
         for part in self._parts():
             if isinstance(part, Code):
-                html += page.preformatted(part.text)
+                html += page.preformatted(part.text, part.wraps)
             else:  # An export keeps <div>, and not <p>.
                 text = page.prose(part) if html else f"<strong>{page.prose(part)}</strong>"
                 html += f'<div style="margin:0.4em 0">{text}</div>'
@@ -60,4 +61,5 @@ class Report(page.Displayed):
 def table(rows: list[list[str]]) -> Code:
     """Columns padded to line up."""
     widths = [max(map(len, column)) for column in zip(*rows)]
-    return Code("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return Code("\n".join(lines), wraps=False)
