@@ -120,7 +120,10 @@ def _moved(pair: Pair, found: Reordering) -> str:
     if verbs == ["reshape", "transpose"] and pair.given.got.ndim == 1:
         return f"It was flattened with its axes in the order {inverse(found.steps[1].numbers)}."
     if verbs == ["reshape", "transpose"]:
-        return "A reshape stood where split-then-transpose was needed."
+        return (
+            "A reshape stood where split-then-transpose was needed: first the shape that the "
+            "values are stored in, and then the order of the axes."
+        )
     if verbs == ["transpose", "reshape"]:
         return "It was reshaped and then transposed, or the axes were merged in the wrong order."
     for layout in islice(permutations(as_is), 720 if got == want else 0):
