@@ -52,7 +52,7 @@ STEP = """async (output) => {
     setTimeout(fail, 60000, new Error("The picture never changed"));
     slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
   });
-  await picture().decode?.();
+  for (const image of [picture(), ...picture().querySelectorAll("image")]) await image.decode?.();
   await new Promise(requestAnimationFrame);
   await new Promise((painted) => setTimeout(painted));
   return performance.now() - start;

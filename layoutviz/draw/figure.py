@@ -25,6 +25,9 @@ class Figure(page.Displayed, matplotlib.figure.Figure):
             options.setdefault("pil_kwargs", {"compress_level": 3})
         super().savefig(fname, **options)
 
+    def _write(self, path: Any) -> None:
+        self.savefig(path, dpi=2 * self.dpi)
+
     def _repr_png_(self) -> bytes:
         """Transparent, at twice the size for sharp screens, and in 256 colours to stay small."""
         raw, packed = BytesIO(), BytesIO()

@@ -66,8 +66,8 @@ def plot(
         raise LayoutError("plot draws one layout or array. For several, use show(...).save(path).")
     if kind == "grid" and (section.samples or is_whole(reading.shape)):
         if ax is None:
-            return figure_of(lay_out([section]), on_paper=False)
-        _draw(ax, lay_out([section]).drawing, ON_PAPER)
+            return figure_of(lay_out([section]))
+        _draw(ax, lay_out([section]).drawing)
     else:
         with either_theme():
             ax = ax or Figure((6.4, 4.4), dpi=100, layout="constrained").add_subplot()
@@ -75,15 +75,15 @@ def plot(
     return ax.figure.figure  # The second step leaves a subfigure for its figure.
 
 
-def figure_of(scene: Scene, on_paper: bool) -> Figure:
+def figure_of(scene: Scene) -> Figure:
     figure = Figure((scene.drawing.width / 100, scene.drawing.height / 100), dpi=100)
     figure.set_label(scene.alt)
-    _draw(figure.add_axes((0, 0, 1, 1)), scene.drawing, ON_PAPER if on_paper else ON_EITHER)
+    _draw(figure.add_axes((0, 0, 1, 1)), scene.drawing)
     return figure
 
 
-def _draw(ax: Axes, drawing: Drawing, tones: dict[str, str]) -> None:
-    corners, fills, dashed, solid, text = [], [], [], [], _Text(tones)
+def _draw(ax: Axes, drawing: Drawing) -> None:
+    corners, fills, dashed, solid, text = [], [], [], [], _Text()
     for dx, dy, part in drawing.walk():
         if part.raster:
             pixels, palette = part.raster
@@ -110,7 +110,7 @@ def _draw(ax: Axes, drawing: Drawing, tones: dict[str, str]) -> None:
     for lines, style in ((dashed, "--"), (solid, "-")):
         strokes = LineCollection(
             [line.points for line in lines],
-            colors=[tones.get(line.tone, line.tone) for line in lines],
+            colors=[ON_EITHER.get(line.tone, line.tone) for line in lines],
             linewidths=[0.7 * line.weight for line in lines] or None,
             linestyles=style,
         )
@@ -125,34 +125,34 @@ class _Text(Artist):
 
     zorder = 3
 
-    def __init__(self, tones: dict[str, str]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.tones = tones
-        self.weight = 0.2 if tones is ON_EITHER else 0  # Middle tones need a heavier stroke.
         self.places: dict[tuple[str, Any], list[tuple[float, float]]] = defaultdict(list)
 
     def add(self, label: Label, dx: int, dy: int) -> None:
         step = label.size * ADVANCE
         shift = {"start": 0, "middle": 0.5, "end": 1}[label.anchor] * step * len(label.text)
         x, y = dx + label.x - shift, dy + label.y + label.size * 0.36
-        style = label.size, label.bold, self.tones.get(label.tone, label.tone)
+        style = label.size, label.bold, label.tone
         for character in label.text:
             self.places[character, style].append((x, y))
             x += step
 
-    def _stamps(self) -> Iterator[tuple[Path, Path, Any]]:
+    def _stamps(self, tones: dict[str, str]) -> Iterator[tuple[Path, Path, Any]]:
         for (character, (size, bold, tone)), places in self.places.items():
             if not character.isspace():
-                yield _glyph(character, size, bold), Path(places), to_rgba(tone)
+                yield _glyph(character, size, bold), Path(places), to_rgba(tones.get(tone, tone))
 
     def draw(self, renderer: RendererBase) -> None:
         to_pixels = self.get_transform()
         (left, _), (right, _) = to_pixels.transform([(0, 0), (1, 0)])
         scale = Affine2D().scale(right - left)
         context = renderer.new_gc()
-        context.set_linewidth(self.weight)
+        # With no paper the text must read on any theme: in middle tones, with a heavier stroke.
+        on_paper = to_rgba(self.figure.get_facecolor())[3] > 0
+        context.set_linewidth(0 if on_paper else 0.2)
         context.set_snap(False)
-        for glyph, places, colour in self._stamps():
+        for glyph, places, colour in self._stamps(ON_PAPER if on_paper else ON_EITHER):
             context.set_foreground(colour, isRGBA=True)
             renderer.draw_markers(context, glyph, scale, places, to_pixels, colour)
         context.restore()

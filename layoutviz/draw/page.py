@@ -35,6 +35,10 @@ class Displayed:
     def _outputs(self) -> list[Output]:
         return [output for block in self._blocks() for output in block._outputs()]
 
+    def _write(self, path: str | os.PathLike[str]) -> None:
+        """A picture writes itself as SVG, PNG or PDF."""
+        raise NotImplementedError
+
     def _repr_html_(self) -> str:
         return standalone(self._html())
 

@@ -32,10 +32,12 @@ class Picture(page.Displayed):
         if kind in ("png", "pdf"):
             from .mpl import figure_of
 
-            figure_of(self._scene, on_paper=True).savefig(path, format=kind, dpi=200)
+            figure_of(self._scene).savefig(path, format=kind, dpi=200)
         else:
             text = self.to_svg() if kind == "svg" else page.document(self._html(), self._scene.alt)
             Path(path).write_text(text, encoding="utf-8")
+
+    _write = save
 
     def _narrow(self) -> Scene | None:
         cells = sum(len(drawn) for section in self._sections for drawn in section.cells.values())
@@ -49,7 +51,7 @@ class Picture(page.Displayed):
         """The PNG serves where SVG is not trusted. A photograph needs only that."""
         from .mpl import figure_of
 
-        [output] = figure_of(self._scene, on_paper=False)._outputs()
+        [output] = figure_of(self._scene)._outputs()
         if not any(part.raster for _, _, part in self._scene.drawing.walk()):
             output.data["image/svg+xml"] = svg.to_svg(self._scene, False, self._narrow())
         return [output]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..core.errors import LayoutError
 from . import page
-from .picture import Picture, format_of
+from .picture import format_of
 
 
 class Code(NamedTuple):
@@ -23,7 +23,7 @@ class Report(page.Displayed):
         """The verdict, and then the other paragraphs."""
         raise NotImplementedError
 
-    def _picture(self) -> Picture | None:
+    def _picture(self) -> page.Displayed | None:
         return None
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -32,7 +32,7 @@ class Report(page.Displayed):
             html = page.document(self._html(), repr(self).partition("\n")[0])
             Path(path).write_text(html, encoding="utf-8")
         elif picture := self._picture():
-            picture.save(path)
+            picture._write(path)
         else:
             raise LayoutError("This report has no picture. Save it as .html, or print it.")
 

@@ -10,7 +10,9 @@ from nbclient import NotebookClient
 from PIL import Image
 
 import layoutviz as lv
-from layoutviz.draw.colour import ON_EITHER
+from layoutviz.draw import Report
+from layoutviz.draw.colour import ON_EITHER, ON_PAPER
+from tests.released.samples import samples
 from tests.support import contrast
 
 A = np.arange(6).reshape(2, 3)
@@ -33,7 +35,16 @@ def test_any_picture_saves_in_each_format(kind, tmp_path):
     assert png.size == pytest.approx((2 * width, 2 * height), abs=1)
     in_png = {"#" + bytes(rgb).hex() for _, rgb in png.convert("RGB").getcolors(10**6)}
     cells = set(re.findall(r'height="24" fill="(#\w+)"', svg)) or {"#440154", "#fde725"}
-    assert cells | {"#ffffff"} <= in_png
+    assert cells | {"#ffffff", ON_PAPER["ink"]} <= in_png
+
+
+def test_every_kind_of_report_that_has_a_picture_saves_it(tmp_path):
+    reports = {name: r for name, r in samples().items() if isinstance(r, Report) and r._picture()}
+    assert {"advice", "timing", "trace", "walk", "handover", "matmul"} <= set(reports)
+    for name, report in reports.items():
+        for suffix, start in {"png": b"PNG", "pdf": b"%PDF", "svg": b"<svg"}.items():
+            report.save(path := tmp_path / f"{name}.{suffix}")
+            assert start in path.read_bytes()[:300]
 
 
 def test_what_cannot_be_saved_says_why(tmp_path):

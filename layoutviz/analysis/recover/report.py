@@ -106,7 +106,8 @@ class Recovery(Report):
         panels = [("best" if self.sure else "best guess", best._view())]
         if given is not None and given.ndim > 1 and not best._is_as_given():
             panels.append(("as given", given))
-        panels += [(_title(other, best), other._view()) for other in self.runners_up]
+        others = [other for other in self.runners_up if not other._is_as_given()]
+        panels += [(_title(other, best), other._view()) for other in others]
         buffers = []
         for title, array in panels[:4]:
             layout, caption = Layout.row_major(array.shape), [f"{array.dtype.name} {array.shape}"]
