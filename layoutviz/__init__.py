@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from .interactive.playground import playground
     from .systems import cntk, fortran, ftorch, miopen, onednn
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "CopyNeeded", "Layout", "LayoutError", "Picture", "check_handover", "cntk", "compare", "cost",
