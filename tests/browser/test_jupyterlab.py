@@ -56,6 +56,7 @@ def test_an_untrusted_lesson_shows_its_pictures_before_it_is_run(page, url):
 def test_a_saved_lesson_reopens_with_its_pictures_and_no_kernel(page, url):
     page.set_viewport_size(TALL)
     open_notebook(page, url(FIRST.name))
+    run_all(page)  # A second run must store the script again, since it replaces every output.
     run_and_save(page)
     expect_pictures(page.locator(NOTEBOOK), stored_pictures(FIRST))  # and no still beside a widget
     menu(page, "File", "Close and Shut Down Notebook…")
