@@ -96,7 +96,9 @@ def arranged(name: str, control: Any) -> widgets.Widget:
             control.value, menu.index = options[change.new - 1], 0
 
     menu.observe(pick, "index")
-    return widgets.HBox([control, menu])
+    # In a narrow window the box gives way, and the menu stays in view.
+    control.layout.flex, control.layout.min_width, menu.layout.flex = "0 1 auto", "0", "none"
+    return widgets.HBox([control, menu], layout={"max_width": "100%"})
 
 
 def choices(control: Any) -> list[tuple[str, Any]]:

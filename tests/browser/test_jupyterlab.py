@@ -140,3 +140,12 @@ def test_a_question_on_the_first_page_opens_at_its_answer(page, url):
     page.set_viewport_size({"width": 1280, "height": 900})
     link.click()
     expect(page.locator(f"{NOTEBOOK} h2", has_text="The transpose in one")).to_be_in_viewport()
+
+
+def test_the_menu_of_examples_stays_in_a_narrow_window(page, url):
+    page.set_viewport_size({"width": 950, "height": 900})
+    open_notebook(page, url("playground.ipynb"))
+    run_all(page)
+    explorer = page.locator(".lv-explorer")
+    menu, frame = explorer.locator("select").first.bounding_box(), explorer.bounding_box()
+    assert menu["x"] + menu["width"] <= frame["x"] + frame["width"]
