@@ -33,6 +33,9 @@ def visitor(browser, base, **options):
     page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
     page.on("pageerror", lambda error: page.faults.append(str(error)))
     page.on("dialog", lambda dialog: (page.faults.append(dialog.message), dialog.dismiss()))
+    # Playwright starts to catch file choosers a moment after their first listener is added. That
+    # is too late for a key that is pressed straight after expect_file_chooser.
+    page.on("filechooser", lambda _: None)
     yield page
     context.close()
     assert page.faults == []

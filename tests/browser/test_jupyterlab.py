@@ -147,5 +147,6 @@ def test_the_menu_of_examples_stays_in_a_narrow_window(page, url):
     open_notebook(page, url("playground.ipynb"))
     run_all(page)
     explorer = page.locator(".lv-explorer")
+    expect(explorer.locator("svg.lv")).to_be_visible()
     menu, frame = explorer.locator("select").first.bounding_box(), explorer.bounding_box()
     assert menu["x"] + menu["width"] <= frame["x"] + frame["width"]
