@@ -9,7 +9,7 @@ from ...core.reading import Ints
 from .elements import TYPES, likely_types, sample_bytes
 from .evidence import at, echo, places, roughness
 from .floats import is_float
-from .margins import hint_of_margins, is_aligned, is_foreign
+from .margins import hint_of_margins, is_aligned, is_foreign, uneven_pitch
 from .reading import Candidate, type_name
 from .records import Records
 from .runs import Runs
@@ -50,7 +50,12 @@ def doubts_of(
             yield "the records are not all of one type"
         if types:
             yield f"the bytes could also be {type_name(types[0])}"
-        if len(extents) == 1 and not shape:
+        if len(extents) == 1 and not shape and (pitch := uneven_pitch(values[0])):
+            yield (
+                f"the values repeat every {pitch}, which leaves {values.size % pitch} over: "
+                "if those are rows, there is a header or the file was cut short"
+            )
+        elif len(extents) == 1 and not shape:
             yield "I found no rows, so this is either one series or has rows that are unrelated"
         elif shape and not found.is_clear and refutes(seen := find_extents(values), extents):
             yield f"the values suggest the extents {seen.extents}, slowest first, and not yours"
@@ -79,6 +84,9 @@ def about_margins(best: Candidate, whole: Runs) -> Iterator[str]:
     runs, data, dtype = best._runs, best._source.data, best._dtype
     if runs.number > whole.number and not is_aligned(runs.pitch, runs.gap, dtype.itemsize):
         yield "the columns that I took for padding could be data"
+    header = Runs(whole.start, runs.start - whole.start).aligned(dtype.itemsize).view(data, dtype)
+    if header.size and not is_foreign(header[0, header.size // 2 :], best._values()[0]):
+        yield "the end of what I took for a header could be values, or the file could be cut short"
     row = prod(best._extents[1:])
     length = MANY_ROWS * row * dtype.itemsize
     for start in (runs.start - length, runs.end) if row > 4 else ():

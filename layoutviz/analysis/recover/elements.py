@@ -27,6 +27,24 @@ def sample_bytes(data: np.ndarray, runs: Runs) -> np.ndarray:
     return varied[:: 1 + varied.size // (PIECES * PIECE)] if len(varied) > 4 else pieces
 
 
+def without_cut_value(data: np.ndarray, allowed: list[np.dtype]) -> Runs:
+    """Odd bytes are a header, or else the start of a last value that was cut short.
+
+    Counted from the wrong end, each value borrows bytes from its neighbour, and so costs more.
+    """
+
+    def cheapest(runs: Runs) -> tuple[tuple[bool, float], int]:
+        dtype = likely_types(sample := sample_bytes(data, runs), allowed)[0]
+        return (dtype.kind in "iu", _bits_per_byte(sample, dtype)), dtype.itemsize  # floats first
+
+    whole, even = Runs(0, data.size), Runs(0, data.size - data.size % 16)
+    if even == whole or data.size < 2 * PIECE:
+        return whole
+    cost, size = cheapest(even)
+    odd = data.size % size
+    return Runs(0, data.size - odd) if odd and cost < cheapest(whole)[0] else whole
+
+
 def likely_types(sample: np.ndarray, allowed: list[np.dtype]) -> list[np.dtype]:
     """The best of the allowed types, and then any that the sample cannot tell from it."""
     floats = [dtype for dtype in allowed if dtype.kind in "fc" and is_float(sample, dtype)]

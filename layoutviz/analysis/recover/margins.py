@@ -12,7 +12,7 @@ from operator import mul
 import numpy as np
 
 from ...core.reading import Ints
-from .evidence import at, echo, numbers, places, roughness, seam
+from .evidence import at, echo, numbers, places, roughness, seam, weigh
 from .runs import Runs
 from .strides import divisors
 
@@ -87,7 +87,8 @@ def _whole_rows(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
     is_header = start and (is_foreign(head, body) if spare else _is_written(head, body))
     if (is_header and echo(values, 1, pitch) > 0.1) or from_spare - max(from_start, 0) > 0.3:
         return start, values.size
-    return None if spare else (0, values.size)
+    is_chance = from_start < 0.1 and not echo(values, 1, pitch)  # A near miss can divide evenly.
+    return None if spare or is_chance else (0, values.size)
 
 
 def _seam_at(values: np.ndarray, pitch: int, start: int) -> float:
@@ -180,6 +181,17 @@ def hint_of_margins(values: np.ndarray, extents: Ints) -> str | None:
     for pitch in _pitches(values[0])[:1]:
         if row > max(MIN_ROWS * pitch, LONG):
             return f"the values repeat every {pitch}, so there may be shorter rows and a header"
+    return None
+
+
+def uneven_pitch(values: np.ndarray) -> int | None:
+    """The length of rows that line up, but do not come out even.
+
+    A map of the whole globe has no seam, so nothing shows at which end the spare values lie.
+    """
+    for pitch in _pitches(values)[:1]:
+        if values.size % pitch and weigh(values, 1, pitch, values.size).alignment > 0.2:
+            return pitch
     return None
 
 

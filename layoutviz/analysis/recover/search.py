@@ -10,7 +10,7 @@ import numpy as np
 from ...core.errors import LayoutError
 from ...core.reading import Ints
 from .doubts import TINY, about_margins, against_type, doubts_of, refutes
-from .elements import TYPES, likely_types, meanings, sample_bytes, suits
+from .elements import TYPES, likely_types, meanings, sample_bytes, suits, without_cut_value
 from .floats import refuse_wide_reals
 from .formats import refuse_known
 from .hints import filled
@@ -34,7 +34,7 @@ def search(source: Source, shape: Ints | None, hinted: list[np.dtype] | None) ->
     records = find_records(source.data, source.name)
     if not records:
         refuse_cut_first(source.data, source.name)
-    whole = records.main if records else Runs(0, source.data.size)
+    whole = records.main if records else without_cut_value(source.data, hinted or TYPES)
     types = _types(source, whole, hinted, records)
     flat = _fit(source, whole, types, shape)
     is_raw = source.given is None or source.given.dtype != flat._dtype

@@ -168,3 +168,25 @@ def test_rows_beyond_a_sharp_horizon_are_not_surely_a_trailer():
     image[-12:] += 60
     found = recover(image.tobytes() + bytes(40))
     assert same(found.array, image) or "could be more rows" in str(found)
+
+
+@pytest.mark.parametrize("dtype", ["<f4", ">f4", "<f8", ">f8", "<i2", ">i2"])
+@pytest.mark.parametrize("is_hinted", [False, True])
+def test_a_file_cut_inside_a_value_keeps_its_whole_rows(dtype, is_hinted):
+    field = (F.astype(float) / 0.3).astype(dtype)
+    for missing in (101, 103, 105):
+        found = recover(field.tobytes()[:-missing], dtype=field.dtype.name if is_hinted else None)
+        rows = found.array.T if dtype[:2] == ">f" else found.array
+        assert same(rows, field[:59]) and "after the last row" in str(found)
+
+
+def test_values_before_a_false_seam_are_not_surely_a_header():
+    field = np.roll(F, 30, axis=1)  # Its sharpest edge is inside the rows.
+    found = recover(field.tobytes()[: -55 * field.itemsize])
+    assert not found.sure and "could be cut short" in str(found)
+
+
+def test_a_cut_map_with_no_seam_is_told_its_row_length():
+    globe = np.hstack([F, F[:, ::-1]])
+    found = recover(globe.tobytes()[: -50 * globe.itemsize])
+    assert not found.sure and "repeat every 170" in str(found) and "120 over" in str(found)
