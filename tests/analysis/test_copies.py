@@ -205,3 +205,29 @@ def test_the_advice_for_a_copied_weight_ends_the_copy():
     x = torch.zeros(2, 3, 8, 8).to(memory_format=torch.channels_last)
     assert "model.to(memory_format=torch.channels_last)" in str(lv.hidden_copies(model, x))
     assert not lv.hidden_copies(model.to(memory_format=torch.channels_last), x)
+
+
+def group_norm(x):
+    groups = x.reshape(2, 2, -1)
+    return (groups - groups.mean(-1, keepdim=True)).view(x.shape)
+
+
+def patches_and_back(x):
+    return torch.nn.functional.fold(torch.nn.functional.unfold(x, 3), (6, 8), 3)
+
+
+@pytest.mark.parametrize(
+    "model, lost_at",
+    [
+        (group_norm, ["reshape"]),
+        (patches_and_back, ["unfold"]),
+        (lambda x: x.flatten(1).relu().unflatten(1, (4, 6, 8)), ["flatten"]),
+        (lambda x: x * x.mean((2, 3)).view(2, 4, 1, 1).expand_as(x), []),
+        (lambda x: x * x.flatten(1).sum(1).view(2, 1, 1, 1), []),
+        (lambda x: x.flatten(2).relu().view(x.shape), []),
+    ],
+)
+def test_channels_last_is_followed_through_other_shapes(model, lost_at):
+    x = torch.zeros(2, 4, 6, 8).to(memory_format=torch.channels_last)
+    assert model(x).is_contiguous(memory_format=torch.channels_last) == (not lost_at)
+    assert [loss.operation for loss in lv.hidden_copies(model, x).channels_last_lost] == lost_at

@@ -34,12 +34,9 @@ def hidden_copies(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Co
     torch = import_torch("hidden_copies")
     if not callable(function):
         raise LayoutError(f"{quoted(function)} cannot be called. Use hidden_copies(model, x).")
-    follower, losses = Follower(torch, function), []
-
-    def on_loss(operation: str, shape: Ints) -> None:
-        losses.append(Operation(operation, shape, follower.place))
-
-    watcher = watch(torch, [args, kwargs], on_loss)
+    follower = Follower(torch, function)
+    losses: list[Operation] = []
+    watcher = watch(torch, [args, kwargs], follower, losses)
     with _same_statistics(torch, function), _profile(torch) as profile, watcher, follower.running():
         function(*args, **kwargs)
     copies = sorted(_copies(profile.events(), follower.places), key=lambda copy: -copy.bytes)

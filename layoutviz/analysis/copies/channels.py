@@ -1,33 +1,58 @@
 """Finds the operations that take a channels-last tensor, and give one that is not."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import nullcontext, suppress
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from ...core.arrays import library_of
-from ...core.reading import Ints
+from .places import Follower
+from .report import Operation
 
 
-def watch(torch: Any, inputs: Any, on_loss: Callable[[str, Ints], None]) -> Any:
-    """A context that calls `on_loss` with each such operation, if an input is channels-last."""
+def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) -> Any:
+    """A context that adds each such operation to `losses`, if an input is channels-last."""
     if not any(map(_is_channels_last, _tensors(inputs))):
         return nullcontext()
     images: WeakSet[Any] = WeakSet()  # the storages that hold channels-last activations
+    # A copy to another shape is a loss only if the image comes back from it. This maps each
+    # storage on such a detour to the operation that began it, and the image's shape.
+    detours: WeakKeyDictionary[Any, tuple[Operation, Any]] = WeakKeyDictionary()
+
+    def follow(name: str, sources: list[Any], result: Any) -> None:
+        operation = Operation(name, tuple(result.shape), follower.place)
+        for source in sources:
+            storage = source.untyped_storage()
+            if storage in detours:
+                start, shape = detours[storage]
+                if result.shape[2:] != shape[2:]:
+                    detours[result.untyped_storage()] = start, shape
+                elif _can_tell(result) and result.is_contiguous():
+                    losses.append(start)
+            if storage in images and _is_fastest(source):
+                if _loses(source, result):
+                    losses.append(operation)
+                elif _leaves(source, result):
+                    detours[result.untyped_storage()] = operation, source.shape
 
     class Watcher(torch.overrides.TorchFunctionMode):
         def __torch_function__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
             result = op(*args, **(kwargs or {}))
             sources = [x for x in _tensors([args, kwargs]) if not isinstance(x, torch.nn.Parameter)]
-            results = list(_tensors(result))
             images.update(x.untyped_storage() for x in sources if _is_channels_last(x))
-            kept = [x for x in sources if _is_fastest(x) and x.untyped_storage() in images]
             name = getattr(op, "__name__", str(op)).strip("_")
-            if results and not name.startswith("new_") and any(_loses(x, results[0]) for x in kept):
-                on_loss(name, tuple(results[0].shape))
+            if (results := list(_tensors(result))) and not name.startswith("new_"):
+                # In y.expand_as(x) and the like, x gives no values.
+                follow(name, sources[:1] if name.endswith("_as") else sources, results[0])
             return result
 
     return Watcher()
+
+
+def _leaves(source: Any, result: Any) -> bool:
+    """Whether the whole image is copied to fewer axes, as by a reshape or an unfold."""
+    is_view = result.untyped_storage() is source.untyped_storage()
+    return not is_view and result.ndim < source.ndim and result.numel() >= source.numel()
 
 
 def _loses(source: Any, result: Any) -> bool:
