@@ -115,3 +115,21 @@ def test_a_table_of_separate_columns():
 
 def test_no_array_is_no_all_clear():
     assert "nothing to follow" in str(lv.trace("x[::-1]", x=[1, 2]))
+
+
+@pytest.mark.parametrize(
+    "expression, copied",
+    [
+        ("x.sort(1).values", [True]),
+        ("x.t().max(0).values.unsqueeze(0)", [False, True, False]),
+        ("np.linalg.svd(x.numpy()).U.T", [False, True, False]),
+    ],
+)
+def test_a_named_result_is_new_memory(expression, copied):
+    assert [step.copied for step in lv.trace(expression, x=torch.eye(4, 6)).steps] == copied
+
+
+def test_gathering_a_tables_columns_is_a_copy_and_keeps_no_strides():
+    table = pandas.DataFrame({"a": [1, 2, 3], "b": [1.0, 2, 3]})
+    assert "copies the values" in lv.trace("t.to_numpy()", t=table).steps[0].reason
+    assert "keeps" not in lv.trace("t.cumsum() * 1.0", t=table).steps[-1].reason

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ...core.arrays import as_layout, layout_of, library_of
+from ...core.arrays import as_layout, is_one_array, layout_of, library_of
 from ...core.errors import CopyNeeded, LayoutError
 
 _RESHAPES = {"reshape", "view", "ravel", "flatten", "reshape_as", "view_as"}
@@ -16,6 +16,8 @@ _REASONS = {
     "astype to type float double half long int": "converting writes new elements",
     "flip fliplr flipud": "torch has no negative strides",
     "roll repeat tile cat concatenate stack pad take gather": "it moves or repeats elements",
+    "unstack sortby sort_index reindex": "it moves elements to the places of their labels",
+    "to_numpy to_pandas to_xarray to_dataframe": "it copies the values into an object of that kind",
     "ravel": "ravel copies unless the array is contiguous",
     "[] isel sel": "a list, array or mask as a subscript picks elements one by one",
 }
@@ -40,7 +42,7 @@ def why_new(node: ast.expr, operand: Any, result: Any) -> str:
             return f"{reason}."
     with suppress(LayoutError):
         before, after = layout_of(operand), layout_of(result)
-        if (before.shape, before.strides) == (after.shape, after.strides):
+        if is_one_array(operand) and (before.shape, before.strides) == (after.shape, after.strides):
             return f"it computes new values, and keeps the strides {after.strides}."
     return "it computes new values."
 

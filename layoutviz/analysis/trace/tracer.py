@@ -14,6 +14,7 @@ from ...core.layout import Layout
 from .reasons import conflict, verb_of, why_new
 
 _OPERATIONS = (ast.Call, ast.Attribute, ast.Subscript, ast.BinOp, ast.UnaryOp, ast.Compare)
+_LOOKUPS = (ast.Attribute, ast.Subscript)
 _OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -80,7 +81,7 @@ class Tracer:
         holders = [*self.scope.values(), *(array for array, _ in self.seen)]
         earlier = [memory for holder in holders for memory in memories_of(holder)]
         is_shared = memories and all(any(map(memory.meets, earlier)) for memory in memories)
-        is_lookup = isinstance(node, ast.Attribute | ast.Subscript)
+        is_lookup = isinstance(node, _LOOKUPS)
         if is_lookup and (operand is None or (not is_shared and self._was_there(node, memories))):
             self.inputs.append(self._note(code, result))
         elif is_shared:
@@ -88,13 +89,15 @@ class Tracer:
         elif not memories and not arrays.is_array(result):
             raise LayoutError("Its values are in no NumPy array, so trace cannot follow them.")
         else:
-            while isinstance(node, ast.Subscript) and isinstance(self._value(node.value), tuple):
+            while isinstance(node, _LOOKUPS) and isinstance(self._value(node.value), tuple):
                 node = node.value  # One of several results: ask about the call that made them.
             self.steps.append(self._note(code, result, True, why_new(node, operand, result)))
 
     def _was_there(self, node: Any, memories: list[arrays.Memory]) -> bool:
         """Whether a name looks up another array, as ``x.grad`` and ``x["lat"]`` do."""
         owner = self._value(node.value)
+        if isinstance(node.value, ast.Call) and not _is_array(owner):
+            return False  # It is one of that call's results, as in ``x.max(1).values``.
         if isinstance(node, ast.Attribute):
             again = getattr(owner, node.attr)
         elif isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, str):
