@@ -78,7 +78,12 @@ def _guesses(size: int, shape: Ints) -> Iterator[Answer]:
     if size == prod(shape) + 2 > 4:
         yield _record(size, shape)
     if len(shape) > 1:
-        for clue in _alpha, _halo, _pitch, _records, _record_of_other_width, _ends:
+        clues = [_pitch, _records, _record_of_other_width, _ends]
+        # One slice too many can be shared among the rows too, but seldom to give a round pitch.
+        is_slice = size == prod(shape) + prod(shape[1:]) and shape[0] >= 10
+        if is_slice and size * shape[-1] // prod(shape) % 8:
+            clues.insert(0, clues.pop())
+        for clue in _alpha, _halo, *clues:
             yield from clue(size, shape)
 
 
@@ -163,7 +168,7 @@ def _ends(size: int, shape: Ints) -> Iterator[Answer]:
     if size == prod(edges) and min(shape) > 3:
         cause = "a grid of cell corners, with one more point on each axis"
         yield Answer(FILES, cause, "Use that shape.", f"x.reshape({_listed(edges)})")
-    elif 2 < excess < prod(shape) // 1000:
+    elif 2 < excess < prod(shape) // 1000 and excess != prod(shape[1:]):
         fix = "Look at the first and last values to see which end it is at, and skip it."
         code = f"x[{excess}:].reshape({_listed(shape)})"
         yield Answer(FILES, "a header or a trailer", fix, code)

@@ -85,6 +85,7 @@ MISHAPS = [
     ((90, 133, 3), "u1", lambda a: padded(a, 512), "pitch of 512"),
     ((30, 50), "u1", lambda a: padded(a, 128), "pitch of 128"),
     ((8, 8), "u1", lambda a: padded(a, 9), "pitch of 9"),
+    ((15, 60), "u1", lambda a: padded(a, 64), "pitch of 64"),
     ((13, 7), "f4", lambda a: padded(a.T, 16), "Fortran column of 13"),
     ((200, 28, 28), "u1", lambda a: read(bytes(16) + a.tobytes(), "u1"), "header"),
     ((60, 85), "f4", lambda a: np.pad(a, 2).ravel(), "halo of 2"),
@@ -101,7 +102,16 @@ def test_the_numbers_give_the_cause_and_its_fix_gives_the_array(shape, dtype, mi
     assert np.array_equal(fixed(why, x), wanted)
 
 
-@pytest.mark.parametrize("real, asked", [((181, 361), (180, 360)), ((20, 784), (64, 784))])
+@pytest.mark.parametrize(
+    "real, asked",
+    [
+        ((181, 361), (180, 360)),
+        ((20, 784), (64, 784)),
+        ((181, 360), (180, 360)),
+        ((1801, 3600), (1800, 3600)),
+        ((13, 73, 144), (12, 73, 144)),
+    ],
+)
 def test_the_shape_that_the_data_probably_has(real, asked):
     x = np.zeros(real).ravel()
     assert fixed(explained(x.reshape, asked), x).shape == real
