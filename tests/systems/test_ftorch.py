@@ -84,6 +84,18 @@ def test_the_dtype_follows_the_declaration():
         lv.ftorch.advise("real*16 q(5,3)", "2 1")
 
 
+@pytest.mark.parametrize(
+    "declared, want, strides",
+    [
+        ("10,20", "20 10", (10, 1)),
+        ("64,128,3", [3, 128, 64], (8192, 64, 1)),
+        ("2,1", "2 1", (2, 1)),
+    ],
+)
+def test_want_may_be_extents_that_are_no_axis_numbers(declared, want, strides):
+    assert lv.ftorch.advise(f"real :: u({declared})", want).layout.strides == strides
+
+
 def test_want_may_use_the_names_of_the_section():
     advice = lv.ftorch.advise("real q(pcols,3)", "3 ncol", "pcols=5 ncol=2", "q(1:ncol,:)")
     assert advice.layout.shape == (3, 2)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout
-from ...core.reading import Ints, plain_text, read_permutation
+from ...core.reading import Ints, plain_text, read_ints, read_permutation
 from ...core.strides import take
 from ...draw import Buffer, Code, Picture, Reading, Report, with_origins
 from ..fortran.declarations import WORD
@@ -153,11 +153,15 @@ def _read_want(want: Any, part: Designator) -> Ints:
     if not isinstance(want, str):
         want = " ".join(map(str, want)) if isinstance(want, Iterable) else str(want)
     text = re.sub(r"\s*([-+*/%])\s*", r"\1", plain_text(want, "want").lower())
+    declared = [part.bounds[axis][1] or f"size({part.name},{axis + 1})" for axis in kept]
     if not re.search(r"[a-wyz]|\bx", text):
-        return read_permutation(text, len(kept), "want", 1, "FTorch")
+        numbers = [str(n) for n in read_ints(text, "want")]
+        # Numbers that could be axes are axes. Others may be the extents, as in u(10,20).
+        if sorted(numbers) != sorted(declared) or max(map(int, numbers)) <= len(kept):
+            return read_permutation(text, len(kept), "want", 1, "FTorch")
+        text = " ".join(numbers)
     if inside := match(r"[(\[](~*)[)\]]", text.replace("{", "(").replace("}", ")")):
         text = inside[0].strip("/")
-    declared = [part.bounds[axis][1] or f"size({part.name},{axis + 1})" for axis in kept]
     words = [word.replace(" ", "") for word in split(text, r"[\s,;×'\"]+") if word]
     words = [word for word in words if word != "x" or "x" in declared]
     for names in (
