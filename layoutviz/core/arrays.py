@@ -61,6 +61,13 @@ def dimension_names(x: Any) -> tuple[str, ...]:
     return ()
 
 
+def coordinates(x: Any) -> list[Any]:
+    """The labels along each axis of an xarray or pandas object, or None where it has none."""
+    if hasattr(x, "dims") and hasattr(x, "indexes"):
+        return [x.indexes.get(name) for name in x.dims]
+    return list(x.axes) if hasattr(x, "iloc") else [None for _ in dimension_names(x)]
+
+
 def unlabelled(x: Any) -> Any:
     """The NumPy array inside an xarray or pandas object, and anything else as it is."""
     return x.to_numpy() if hasattr(x, "to_numpy") and not isinstance(x, type) else x

@@ -137,7 +137,9 @@ def _window_sums(running: np.ndarray, view: Ints, window: Ints) -> np.ndarray:
 
 
 def _cropped(pair: Pair, order: Ints, view: Ints, window: Ints, corner: list[int]) -> Pair:
-    pair = pair.first(transpose(order) + reshape(take(pair.got.shape, order), view))
+    cause = f"Its axes must first be put in the order {order}."
+    turned = [step._replace(cause=cause) for step in transpose(order)]
+    pair = pair.first(turned + reshape(take(pair.got.shape, order), view))
     return pair.first([_crop(pair, "got", view, window, corner)])
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import dimension_names, dtype_of, library_of, to_numpy, unlabelled
+from ...core.arrays import coordinates, dimension_names, dtype_of, library_of, to_numpy, unlabelled
 from .digits import Budget
 from .landmarks import Landmarks
 from .steps import Step, run
@@ -26,6 +26,7 @@ class Given:
     source: Any  # got, as it came
     dtypes: list[str]  # of expected and got, as their own libraries name them
     names: tuple[Names, Names]
+    coordinates: tuple[list[Any], list[Any]]
     asked: Tolerance | None
     budget: Budget
 
@@ -36,7 +37,10 @@ class Given:
         dtypes = [dtype_of(x) if library_of(x) == "torch" else x.dtype.name for x in (e, g)]
         names = dimension_names(expected), dimension_names(got)
         e, g = _values(e), _values(g)
-        return cls(e, g, got, dtypes, names, asked, Budget(max(WORK, WORK_FOR_A_VALUE * g.size)))
+        budget = Budget(max(WORK, WORK_FOR_A_VALUE * g.size))
+        return cls(
+            e, g, got, dtypes, names, (coordinates(expected), coordinates(got)), asked, budget
+        )
 
     @property
     def is_numeric(self) -> bool:

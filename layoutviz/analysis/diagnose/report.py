@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import library_of, unlabelled
+from ...core.strides import take
 from ...draw import Code, Picture, Report
 from . import causes
 from .pair import Given
@@ -16,6 +17,7 @@ from .steps import Step, listed, reshape, run
 from .values import EPS, Tolerance, extremes
 from .verify import Repair
 
+MATCH = "The arrays already match."
 NOISE = 3e-5  # of the range. Millions of unrelated values, once sorted, differ by more.
 
 
@@ -64,10 +66,14 @@ def of_search(given: Given, repairs: list[Repair], has_same_values: bool) -> Dia
         verdict += f"{size:,} values{_tolerance(best)}."
         evidence = [*_causes(best), _where(best), *_offset(given), _tried(given)]
         return Diagnosis([verdict, Code(code), *evidence], closest=code, _drawn=drawn)
+    labels = _labels(given, best.steps)
+    matched = "The values match by position, but the labels differ." if labels else MATCH
     text: list[str | Code] = [
-        *(_causes(best) or ["The arrays already match."]),
+        *(_causes(best) or [matched]),
         Code(code),
-        f"This gives the expected array. It was checked on all {size:,} values{_tolerance(best)}.",
+        f"This gives the expected {'values' if labels else 'array'}. "
+        f"It was checked on all {size:,} values{_tolerance(best)}.",
+        *labels,
     ]
     rival = next((r for r in repairs[1:] if r.is_exact and _move_differently(best, r)), None)
     if rival:
@@ -101,6 +107,23 @@ def _causes(repair: Repair) -> list[str]:
         f"The repair undoes {len(found)} things.",
         *(f"{n}. {text}" for n, text in enumerate(found, 1)),
     ]
+
+
+def _labels(given: Given, steps: Sequence[Step]) -> list[str]:
+    """Values are compared by position. A repair that keeps got's labels may keep wrong ones."""
+    (wanted, held), (ours, theirs) = given.names, given.coordinates
+    if not (wanted and held) or any(step.verb != "transpose" for step in steps):
+        return []
+    for step in steps:
+        held, theirs = take(held, step.numbers), [theirs[axis] for axis in step.numbers]
+    found = [
+        f"its labels along {name!r} are not those of expected"
+        for name, a, b in zip(wanted, ours, theirs)
+        if a is not None and b is not None and not a.equals(b)
+    ]
+    if held != wanted and hasattr(given.source, "dims"):
+        found = [f"its dimensions are named ({listed(held)}), not ({listed(wanted)})"]
+    return [f"But {text}. Check whether the values or the labels are wrong." for text in found[:1]]
 
 
 def _tolerance(repair: Repair) -> str:

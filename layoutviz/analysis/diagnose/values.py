@@ -80,9 +80,15 @@ def _has_been(precision: str, a: np.ndarray, other: np.ndarray, share: float) ->
     """Whether `a` fits that precision, while over this share of the other's values do not."""
     if a.dtype.kind not in "fc" or not everywhere(lambda x: _fits(x, precision), a):
         return False
+    if _is_constant(a) and not _is_constant(other):  # One round number shows no precision.
+        return False
     some = sample(other) if share else other
     some = some[np.isfinite(some) & (some != 0)]
     return bool(np.count_nonzero(~_fits(some, precision)) > max(share * len(some), 1))
+
+
+def _is_constant(a: np.ndarray) -> bool:
+    return everywhere(lambda x: x == a.flat[0], a)
 
 
 def _fits(a: np.ndarray, precision: str) -> np.ndarray:

@@ -40,7 +40,10 @@ class Repair(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """False if it may be a roll or an order of blocks in disguise, or a flip the long way."""
+        """False if it may be a roll, an order of blocks or a blocked format in disguise, or a flip
+        the long way."""
+        if any(step.verb == "transpose" for step in self.pair.before):
+            return False
         steps = self.reordering.steps
         splits = [step.numbers for step in steps if step.verb == "reshape"]
         flips_a_part = any(step.verb == "flip" for step in steps[:-1]) and bool(splits)

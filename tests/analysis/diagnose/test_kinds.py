@@ -234,3 +234,32 @@ def test_a_fill_value_in_place_of_nan_is_pointed_out():
 def test_a_small_pitched_buffer_is_not_explained_by_a_list_of_blocks():
     x = FIELD[:7, :9]
     assert "pitch is 12" in str(lv.diagnose(x, np.pad(x, [(0, 0), (0, 3)]).ravel()[:-3]))
+
+
+def test_a_round_constant_is_no_sign_of_a_coarse_precision():
+    field, constant = 288 + FIELD / 5, np.full(FIELD.shape, 288.0)
+    assert "Every value of got is 288" in str(lv.diagnose(field, constant))
+    assert not lv.diagnose(field, constant).found and not lv.diagnose(constant, field).found
+
+
+def test_equal_values_under_other_labels_are_not_said_to_match():
+    x = xr.DataArray(FIELD[:5, :5], {"lat": range(5)}, ("lat", "lon"))
+    table = pd.DataFrame(FIELD[:5, :3], columns=list("uvw"))
+    for expected, got, said in [
+        (x, xr.DataArray(x.values, dims=("lon", "lat")), "named (lon, lat), not (lat, lon)"),
+        (x, xr.DataArray(x.values.T, dims=x.dims), "named (lon, lat), not (lat, lon)"),
+        (x, x.assign_coords(lat=x.lat.values[::-1]), "labels along 'lat'"),
+        (table, table.set_axis(list("wvu"), axis=1), "labels along 'columns'"),
+    ]:
+        found = lv.diagnose(expected, got)
+        assert not eval(found.code).equals(expected)
+        assert said in str(found) and "already match" not in str(found)
+    for expected, got in (x, x.T), (table, table.T), (table, table):
+        assert "labels" not in str(lv.diagnose(expected, got))
+
+
+def test_padded_blocks_are_called_that():
+    x = np.random.default_rng(0).random((2, 19, 4, 6))
+    blocks = np.pad(x, [(0, 0), (0, 5), (0, 0), (0, 0)]).reshape(2, 3, 8, 4, 6)
+    text = str(lv.diagnose(x, blocks.transpose(0, 1, 3, 4, 2).copy()))
+    assert "blocked format" in text and "axis 1 from 24 to 19" in text
