@@ -15,7 +15,8 @@ from .colour import LEVELS, ON_EITHER, level
 from .description import Buffer, Reading
 from .primitives import SMALL_FONT, Drawing, Line, Raster, flow, paragraph, stack
 
-MAX_SIDE, MAX_TRACE, MAX_TILES = 256, 600, 4  # samples along an image or a trace, and tiles
+MAX_SIDE, MAX_TRACE, MAX_TILES = 256, 2**14, 4  # samples along an image or a trace, and tiles
+MAX_POINTS = 600  # that a trace draws
 MIN_ROWS = 8  # A long array with fewer rows than this is drawn as traces.
 MISSING, STRAY, STRIPE = range(LEVELS, LEVELS + 3)
 
@@ -52,7 +53,7 @@ def sample_of(reading: Reading, buffer: Buffer) -> Sample | None:
         numbers = {axis: str(i + reading.first_index[axis]) for axis, i in zip(others, tile)}
         names.append(reading.bracket(",".join(numbers.get(a, ":") for a in range(len(shape)))))
     if len(tiles) < (count := prod(shape[axis] for axis in others)):
-        names[-1] += f" of {count}"
+        names[-1] += f" ({len(tiles)} of {count} shown)"
     return Sample(np.array(values), np.array(stray), axes, channel, names, found.dtype == np.uint8)
 
 
@@ -159,7 +160,12 @@ def draw_image(sample: Sample, span: tuple[float, float], shape: Ints, room: int
 
 
 def _trace(scaled: np.ndarray, width: int, height: int = 56) -> Drawing:
-    xs, ys = np.linspace(0, width, scaled.size), (1 - scaled.ravel()) * height
+    """A long one zigzags between the extremes of each stretch, so that no spike is lost."""
+    scaled = scaled.ravel()
+    if scaled.size > MAX_POINTS:
+        starts = np.arange(MAX_POINTS // 2) * scaled.size // (MAX_POINTS // 2)
+        scaled = np.ravel([pick.reduceat(scaled, starts) for pick in (np.fmin, np.fmax)], "F")
+    xs, ys = np.linspace(0, width, scaled.size), (1 - scaled) * height
     points = [(x, y) for x, y in zip(xs.tolist(), ys.tolist()) if y == y]
     return Drawing(width, height, lines=[Line(points, "accent", 0.7)] if points else [])
 

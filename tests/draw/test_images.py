@@ -86,7 +86,7 @@ def test_reads_outside_the_buffer_are_striped():
 def test_a_stack_is_tiles_and_says_how_many_it_leaves_out():
     picture = lv.show(np.stack([TERRAIN + 100 * n for n in range(6)], axis=-1))
     assert [tile.shape[:2] for tile in images(picture)] == [TERRAIN.shape] * 4
-    assert "[:,:,3] of 6" in words(picture)
+    assert "[:,:,3] (4 of 6 shown)" in words(picture)
 
 
 def test_three_time_steps_are_not_taken_for_colours():
@@ -96,6 +96,13 @@ def test_three_time_steps_are_not_taken_for_colours():
 def test_sound_is_one_trace_a_channel():
     stereo = np.sin(np.arange(20_000)).reshape(-1, 2)
     assert lv.show(stereo).to_svg().count("<polyline") == 2
+
+
+def test_a_trace_shows_every_spike():
+    rows = np.pad(np.ones((48, 190)), [(0, 0), (0, 1)])
+    line = ElementTree.fromstring(lv.show(rows.ravel()).to_svg()).find(f".//{SVG}polyline")
+    heights = np.array(line.get("points").replace(",", " ").split(), float)[1::2]
+    assert np.count_nonzero(heights == heights.max()) == 48
 
 
 @pytest.mark.parametrize(
