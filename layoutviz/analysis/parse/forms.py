@@ -32,7 +32,7 @@ _FORMS = {
     rf"(?:{_COMMA}(?P<offset>(?:-?\d|[su]\d)[^,)]{{0,40}}))?": "elements",
     # f32[3, 2][1, 3]cpu
     rf"\b(?:b?f\d+\w{{0,10}}|[iucb]\d+)"
-    rf"\s?(?P<shape>{_SQUARE})\s?(?P<strides>{_SQUARE})": "elements",
+    rf"\s?(?P<shape>{_SQUARE})\s?(?P<strides>{_SQUARE})(?:cpu|cuda(?::\d+)?)?": "elements",
     # Float(3, 2, strides=[1, 3], ...)
     rf"\w\s?\(\s?(?P<shape>{_BARE}){_COMMA}strides\s?=\s?(?P<strides>{_SQUARE})": "elements",
     # MLIR's memref<3x2xf32, strided<[1, 3]>>
