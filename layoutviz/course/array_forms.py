@@ -58,7 +58,7 @@ def _difference(yours: np.ndarray, target: np.ndarray) -> str:
     if yours.ndim == target.ndim and (found := _turned(yours, target)):
         return found
     if yours.shape == target.shape:
-        return "The shape and the values are right, but the values are not in their places."
+        return "The shape is right and every value is there, but some are in the wrong places."
     return f"The right values are there, but not yet in their places. {shapes}"
 
 

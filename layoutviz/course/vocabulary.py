@@ -79,6 +79,12 @@ def _transpose(x: np.ndarray, *axes: Any) -> np.ndarray:
     return x.swapaxes(*axes) if len(axes) == 2 else x.transpose(*axes)
 
 
+def _t(x: np.ndarray) -> np.ndarray:
+    if x.ndim > 2:
+        raise LayoutError(f"`t()` takes a matrix, and this has {x.ndim} axes. Use `permute`.")
+    return x.T
+
+
 def _flatten(x: np.ndarray, start_dim: Any = 0, end_dim: int = -1, order: Any = "C") -> np.ndarray:
     """NumPy's takes an order. Torch's takes the first and the last axis to merge."""
     if isinstance(start_dim, str) or (start_dim, end_dim) == (0, -1):
@@ -119,11 +125,15 @@ _METHODS: dict[str, Function] = {
     "movedim": np.moveaxis,
     "contiguous": lambda x: np.ascontiguousarray(x),
     "unsqueeze": lambda x, dim: np.expand_dims(x, dim),
-    "flip": lambda x, *dims: np.flip(x, tuple(np.ravel(dims))),
+    "flip": lambda x, *axes, dims=None: np.flip(x, tuple(np.ravel(axes or dims))),
+    "roll": lambda x, shifts, dims=None: np.roll(x, shifts, dims),
+    "t": _t,
 }
 
 
 def constant(word: str, names: Mapping[str, Any]) -> Any:
+    if word.startswith("np.") and not get_close_matches(word, _CONSTANTS, 1, 0.8):
+        raise LayoutError(f"Typed answers cannot use {quoted(word)} here. Use a list, or a call.")
     return _CONSTANTS[_known(word, _CONSTANTS, names)]
 
 

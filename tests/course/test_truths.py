@@ -78,6 +78,12 @@ def places(q, first):
     return [declared.index(name) + first for name in wanted]
 
 
+def advised_layout(q):
+    """The advice is what runs on the real FTorch."""
+    call = lv.ftorch.advise(f"real, target :: {q.code[0]}", q.code[2]).calls["layout"]
+    return re.search(r"c_int64_t\), (\[[\d,]+\])", call.fortran)[1]
+
+
 def safe(q):
     rank, start = len(q.lists[0]), int(q.find(r"start with (\d)|$") or 0)
     layouts = [p for p in permutations(range(1, rank + 1)) if start in (0, p[0])]
@@ -180,6 +186,7 @@ TRUTHS = {
     "ftorch-test-shape": lambda q: (q.n[2] * 2, q.n[2] // 2),
     "permute-in-torch": lambda q: places(q, 0),
     "permute-declare": lambda q: np.zeros(q.lists[0]).T.shape,
+    "permute-blob": advised_layout,
     "permute-arrival": lambda q: lv.ftorch.from_array(*q.lists, True),
     "permute-safe": safe,
     "permute-dims": lambda q: places(q, 1),

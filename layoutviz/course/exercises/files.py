@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from ...core.reading import Ints
+from ...draw import Picture
 from .. import pictures
 from ..array_forms import image, images
 from ..checker import Exercise, ask
 from ..dice import Dice
-from ..forms import NUMBER, WANTED, declared
+from ..forms import NUMBER, WANTED, YOURS, declared
 
 
 def files_size(dice: Dice) -> Exercise:
@@ -34,10 +36,18 @@ def files_size(dice: Dice) -> Exercise:
 
 def files_ncdump(dice: Dice) -> Exercise:
     time, lat, lon = dice.number(12, 2, 24), 5 * dice.number(9, 6, 18), 4 * dice.number(24, 23, 45)
+    heights = pictures.terrain(Dice(None), lat, lon)
+
+    def draw(extents: Ints, _: Ints) -> Picture | None:
+        """The first map that Fortran would hold, where every step of time is alike."""
+        if sorted(extents) != sorted((time, lat, lon)):
+            return None
+        return images({WANTED: heights, YOURS: np.resize(heights, extents[1::-1])}, False)
+
     return ask(
         f"`ncdump -h` prints `float t(time, lat, lon)`, with time = {time}, lat = {lat} and "
         f"lon = {lon}. Which extents must a Fortran array have, to be read in one call?",
-        declared("t"),
+        declared("t")._replace(draw=draw),
         (lon, lat, time),
         hint="ncdump lists the axes as C does, with the fastest last.",
         why="`lon` is fastest in the file, and Fortran declares its fastest axis first.",

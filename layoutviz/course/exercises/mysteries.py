@@ -1,6 +1,7 @@
 """The last puzzles: several bugs at once, with no word on which."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,10 @@ class Damage(NamedTuple):
     result: np.ndarray
     repair: str  # code that follows the array
     cause: str
+    part_way: Sequence[tuple[np.ndarray, str]] = ()
+
+
+Bug = Callable[[np.ndarray], Damage]
 
 
 def _upside_down(a: np.ndarray) -> Damage:
@@ -47,7 +52,12 @@ def _planar(a: np.ndarray) -> Damage:
 def _padded(a: np.ndarray) -> Damage:
     rows = a.reshape(len(a), -1)
     repair = f".reshape({len(a)}, -1)[:, :{rows.shape[1]}].reshape{a.shape}"
-    return Damage(np.pad(rows, ((0, 0), (0, 4))).ravel(), repair, "each row was padded")
+    padded = np.pad(rows, ((0, 0), (0, 4)))
+    part_way = [
+        (padded, "Good: the rows line up. Now slice off the dark padding."),
+        (rows, "Good: the padding is gone. Now split each row into pixels."),
+    ]
+    return Damage(padded.ravel(), repair, "each row was padded, but not by whole pixels", part_way)
 
 
 def _interlaced(a: np.ndarray) -> Damage:
@@ -55,26 +65,30 @@ def _interlaced(a: np.ndarray) -> Damage:
     return Damage(np.concatenate([a[::2], a[1::2]]), repair, "the even rows came before the odd")
 
 
-def _mystery(picture: np.ndarray, *bugs: Callable[[np.ndarray], Damage]) -> Exercise:
-    """The bugs strike in this order, so they are undone in the reverse."""
-    x, damages = picture, []
+def _struck(picture: np.ndarray, bugs: Sequence[Bug]) -> list[Damage]:
+    damages: list[Damage] = []
     for bug in bugs:
-        damages.append(bug(x))
-        x = damages[-1].result
-    code, causes, part_way = "x", [], []
-    for damage in reversed(damages):
-        code += damage.repair
-        causes.append(damage.cause)
-        left = len(bugs) - len(causes)
-        part_way.append((code, f"Good: {', and '.join(causes)}. Bugs still to find: {left}."))
+        damages.append(bug(damages[-1].result if damages else picture))
+    return damages
+
+
+def _mystery(picture: np.ndarray, *bugs: Bug) -> Exercise:
+    """The bugs strike in this order. A learner may undo them in any."""
+    undone = _struck(picture, bugs)[::-1]
+    causes = {bug: damage.cause for bug, damage in zip(bugs[::-1], undone)}
+    part_way = list(undone[0].part_way)
+    for left in (some for count in range(1, len(bugs)) for some in combinations(bugs, count)):
+        found = "; ".join(cause for bug, cause in causes.items() if bug not in left)
+        praise = f"Good: {found}. Bugs still to find: {len(left)}."
+        part_way.append((_struck(picture, left)[-1].result, praise))
     return puzzle(
         f"`x` has been through {len(bugs)} bugs.",
-        x.copy(),
+        undone[0].result.copy(),
         picture,
-        code,
-        hint=f"Undo the worst first: {causes[0]}.",
-        why=f"From the last bug to the first: {'; '.join(causes)}.",
-        mistakes=part_way[:-1],
+        "x" + "".join(damage.repair for damage in undone),
+        hint=f"Undo the worst first: {undone[0].cause}.",
+        why=f"From the last bug to the first: {'; '.join(causes.values())}.",
+        mistakes=part_way,
     )
 
 

@@ -1,4 +1,4 @@
-"""The exercises of lesson 05. The first two hold for FTorch 1.1."""
+"""The exercises of lesson 05. The first three hold for FTorch 1.1."""
 
 from ...core.layout import Layout
 from ...core.reading import Ints
@@ -70,6 +70,32 @@ def permute_declare(dice: Dice) -> Exercise:
                 (time, features, batch),
                 "The batch is slowest, good. But the features must be fastest, so first.",
             ),
+        ],
+    )
+
+
+def permute_blob(dice: Dice) -> Exercise:
+    order = dice.tangle(1, 2, 0)
+    names, array = _fortran_array(dice, len(order))
+    wanted, layout = array.permute(order), [place + 1 for place in inverse(order)]
+    return ask(
+        f"Fortran has `t({listed(names)})`, and the model cannot be changed. You give "
+        f"`torch_tensor_from_blob` the shape `[{listed(take(names, order))}]`. Which `layout` "
+        "goes with it?",
+        numbers(len(order), f"a layout counted from 1, as in `{sorted(layout)}`")._replace(
+            draw=lambda given, _: beside(from_array(wanted.shape, given), wanted)
+        ),
+        layout,
+        hint=f"`layout` starts with the fastest axis. `{names[0]}` is fastest: where is it now?",
+        why=", ".join(f"`{name}` went to {place}" for name, place in zip(names, layout)) + ".",
+        mistakes=[
+            (
+                [axis + 1 for axis in order],
+                "That says where each axis comes from. A layout says where each went.",
+            ),
+            (sorted(layout), f"That makes `{names[order[0]]}` fastest, and in memory it is not."),
+            (layout[::-1], "That starts with the slowest axis. Start with the fastest."),
+            (inverse(order), "That counts from 0. FTorch counts axes from 1."),
         ],
     )
 
@@ -158,4 +184,4 @@ def permute_dims(dice: Dice) -> Exercise:
     )
 
 
-ALL = [permute_in_torch, permute_declare, permute_arrival, permute_safe, permute_dims]
+ALL = [permute_in_torch, permute_declare, permute_blob, permute_arrival, permute_safe, permute_dims]

@@ -29,7 +29,8 @@ def puzzle_axes(dice: Dice) -> Exercise:
     order = dice.pick((1, 2, 0), [(1, 2, 0), (2, 0, 1), (0, 2, 1), (1, 0, 2), (2, 1, 0)])
     mistakes = [(f"x.reshape{picture.shape}", "The shape is right, but a reshape moves no axis.")]
     if order != inverse(order):
-        mistakes.append((f"x.transpose{order}", "That is the inverse. Say where each comes from."))
+        goes = "That lists where each axis goes. `transpose` wants where each comes from."
+        mistakes.append((f"x.transpose{order}", goes))
     return puzzle(
         "`x` has the right three axes, in the wrong order.",
         picture.transpose(order).copy(),
@@ -111,9 +112,14 @@ def puzzle_sheet(dice: Dice) -> Exercise:
         f"x.reshape{down, across, h, w, 3}.swapaxes(1, 2).reshape{target.shape}",
         hint="Split the batch as (down, across). A row of the sheet is (down, row), and a column "
         "is (across, column): bring each pair together, and merge.",
-        why="Only neighbouring axes can merge, so `across` and `row` must change places first.",
+        why="Only neighbouring axes can merge, so the sheet's columns and each picture's rows must "
+        "change places first.",
         mistakes=[
             (f"x.reshape{target.shape}", "The shape is right, but rows were laid end to end."),
+            (
+                f"x.reshape{down, across, h, w, 3}.swapaxes(1, 2)",
+                "The order is right, however odd it looks. Now merge the axes in pairs.",
+            ),
             (
                 f"x.reshape{across, down, h, w, 3}.transpose(1, 2, 0, 3, 4).reshape{target.shape}",
                 "The pictures are whole, but they run down the sheet before they run across.",
@@ -135,7 +141,7 @@ def puzzle_tiles(dice: Dice) -> Exercise:
         hint="The memory has five axes: tile down, tile across, row, column and colour.",
         why="A blocked format is a strided one with more axes. Split, swap and merge.",
         mistakes=[
-            (tiles, "Those are the tiles. Now bring the two axes that run down together."),
+            (tiles, "Those are the tiles. Now put the two vertical axes side by side."),
             (tiles.swapaxes(1, 2), "The order is right. Now merge the axes in pairs."),
         ],
     )
@@ -152,15 +158,18 @@ def puzzle_shuffle(dice: Dice) -> Exercise:
         picture,
         f"{split}.transpose(2, 0, 3, 1).reshape{picture.shape}",
         hint="Split the first axis as (i, j). A row of the answer is (row, i), with i fastest.",
-        why="The axes go from (i, j, row, column) to (row, i, column, j), and merge in pairs.",
+        why="With (i, j) for the place in a block, the axes go from (i, j, row, column) to "
+        "(row, i, column, j), and merge in pairs.",
         mistakes=[
             (
                 f"{split}.swapaxes(1, 2).reshape{picture.shape}",
-                "That lays them side by side. To interleave them, i and j must be the fast parts.",
+                f"That lays them side by side. To interleave them, each axis of extent {r} must "
+                "come after the axis that it merges with.",
             ),
             (
                 f"{split}.transpose(2, 1, 3, 0).reshape{picture.shape}",
-                "Nearly: each block is transposed, so the edges are ragged. Swap i and j.",
+                "Nearly: each block is transposed, so the edges are ragged. "
+                f"Swap the two axes of extent {r}.",
             ),
         ],
     )
