@@ -103,6 +103,12 @@ class Landmarks:
         self._chosen = np.zeros(BUCKETS, bool)
         self._choose(np.flatnonzero(usable), ENOUGH, 4 * ENOUGH)
 
+    @property
+    def are_all_held(self) -> bool:
+        """Whether got seems to hold every expected value exactly, with or without padding."""
+        is_covered = (self.got.counts >= self.counts).all()  # Any far larger array may be.
+        return bool(is_covered and self._agree[self.counts > 0].mean() > 0.5)
+
     def _choose(self, buckets: np.ndarray, enough: int, largest: float = np.inf) -> None:
         rarest = buckets[np.argsort(self.counts[buckets], kind="stable")]
         before = np.cumsum(self.counts[rarest]) - self.counts[rarest]

@@ -50,7 +50,7 @@ def _compared(
         # Whole numbers fit a 16-bit float by chance, which is no sign of its noise.
         is_chance = precision != precisions[0] and (values.is_whole(e) or values.is_whole(g))
         is_counted = values.is_whole(x) and values.is_whole(y)
-        if not given.asked and (pair.landmarks.are_balanced or is_chance or is_counted):
+        if not given.asked and (pair.landmarks.are_all_held or is_chance or is_counted):
             continue
         tolerance = given.asked or values.noise(e, precision, changed)
         if any(tolerance) and (edges := values.cluster_edges(x, y, tolerance)) is not None:

@@ -263,3 +263,10 @@ def test_padded_blocks_are_called_that():
     blocks = np.pad(x, [(0, 0), (0, 5), (0, 0), (0, 0)]).reshape(2, 3, 8, 4, 6)
     text = str(lv.diagnose(x, blocks.transpose(0, 1, 3, 4, 2).copy()))
     assert "blocked format" in text and "axis 1 from 24 to 19" in text
+
+
+@pytest.mark.parametrize("share", [1, 0.01])
+def test_noise_is_still_allowed_for_inside_padding(share):
+    is_noisy = np.random.default_rng(1).random(FIELD.shape) < share
+    noisy = np.where(is_noisy, np.nextafter(FIELD, 9), FIELD)
+    assert lv.diagnose(FIELD, np.pad(noisy.T, 1)).code == "got[1:-1, 1:-1].T"
