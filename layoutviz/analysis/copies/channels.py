@@ -29,7 +29,12 @@ def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) 
                     detours[result.untyped_storage()] = start, shape
                 elif _can_tell(result) and result.is_contiguous():
                     losses.append(start)
-            if storage in images and _is_fastest(source):
+            # A view, such as a permute to (N, H, W, C), leaves the memory as it was.
+            if (
+                storage in images
+                and _is_fastest(source)
+                and result.untyped_storage() is not storage
+            ):
                 if _loses(source, result):
                     losses.append(operation)
                 elif _leaves(source, result):
@@ -51,15 +56,12 @@ def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) 
 
 def _leaves(source: Any, result: Any) -> bool:
     """Whether the whole image is copied to fewer axes, as by a reshape or an unfold."""
-    is_view = result.untyped_storage() is source.untyped_storage()
-    return not is_view and result.ndim < source.ndim and result.numel() >= source.numel()
+    return result.ndim < source.ndim and result.numel() >= source.numel()
 
 
 def _loses(source: Any, result: Any) -> bool:
-    """A view, such as a permute to (N, H, W, C), leaves the memory as it was."""
-    is_view = result.untyped_storage() is source.untyped_storage()
     is_image = result.shape == source.shape or (result.ndim >= 4 and len(result) == len(source))
-    return not is_view and is_image and _can_tell(result) and not _is_fastest(result)
+    return is_image and _can_tell(result) and not _is_fastest(result)
 
 
 def _is_channels_last(x: Any) -> bool:

@@ -78,13 +78,16 @@ def _guesses(size: int, shape: Ints) -> Iterator[Answer]:
     if size == prod(shape) + 2 > 4:
         yield _record(size, shape)
     if len(shape) > 1:
-        clues = [_pitch, _records, _record_of_other_width, _ends]
-        # One slice too many can be shared among the rows too, but seldom to give a round pitch.
-        is_slice = size == prod(shape) + prod(shape[1:]) and shape[0] >= 10
-        if is_slice and size * shape[-1] // prod(shape) % 8:
-            clues.insert(0, clues.pop())
+        in_rows = _pitch, _records, _record_of_other_width
+        clues = (_ends, *in_rows) if _is_one_more_slice(size, shape) else (*in_rows, _ends)
         for clue in _alpha, _halo, *clues:
             yield from clue(size, shape)
+
+
+def _is_one_more_slice(size: int, shape: Ints) -> bool:
+    """The same excess can be shared among the rows too, but seldom to give a round pitch."""
+    pitch = size * shape[-1] // prod(shape)
+    return size == prod(shape) + prod(shape[1:]) and shape[0] >= 10 and pitch % 8 > 0
 
 
 def _listed(shape: Ints) -> str:
