@@ -13,21 +13,21 @@ from .core.layout import Layout
 
 if TYPE_CHECKING:
     from . import cost
-    from .analysis.compare import compare
-    from .analysis.copies import hidden_copies
-    from .analysis.diagnose import diagnose
-    from .analysis.explain import explain
-    from .analysis.handover import check_handover
-    from .analysis.parse import parse
-    from .analysis.recover import recover
-    from .analysis.trace import trace
     from .course import exercise
     from .course.progress import progress
     from .draw import Picture, show
     from .draw.mpl import plot
+    from .inspection.compare import compare
+    from .inspection.copies import hidden_copies
+    from .inspection.handover import check_handover
+    from .inspection.parse import parse
+    from .inspection.trace import trace
     from .interactive.controls import presets
     from .interactive.explorer import explore
     from .interactive.playground import playground
+    from .repair.diagnose import diagnose
+    from .repair.explain import explain
+    from .repair.recover import recover
     from .systems import cntk, fortran, ftorch, miopen, onednn
 
 __version__ = "0.2.0"
@@ -42,27 +42,27 @@ __all__ = [
 # Loaded on first use, so that importing layoutviz costs little more than importing NumPy.
 _LAZY = {
     "Picture": "draw:Picture",
-    "check_handover": "analysis.handover:check_handover",
+    "check_handover": "inspection.handover:check_handover",
     "cntk": "systems.cntk",
-    "compare": "analysis.compare:compare",
+    "compare": "inspection.compare:compare",
     "cost": "cost",
-    "diagnose": "analysis.diagnose:diagnose",
+    "diagnose": "repair.diagnose:diagnose",
     "exercise": "course:exercise",
-    "explain": "analysis.explain:explain",
+    "explain": "repair.explain:explain",
     "explore": "interactive.explorer:explore",
     "fortran": "systems.fortran",
     "ftorch": "systems.ftorch",
-    "hidden_copies": "analysis.copies:hidden_copies",
+    "hidden_copies": "inspection.copies:hidden_copies",
     "miopen": "systems.miopen",
     "onednn": "systems.onednn",
-    "parse": "analysis.parse:parse",
+    "parse": "inspection.parse:parse",
     "playground": "interactive.playground:playground",
     "plot": "draw.mpl:plot",
     "presets": "interactive.controls:presets",
     "progress": "course.progress:progress",
-    "recover": "analysis.recover:recover",
+    "recover": "repair.recover:recover",
     "show": "draw:show",
-    "trace": "analysis.trace:trace",
+    "trace": "inspection.trace:trace",
 }
 
 

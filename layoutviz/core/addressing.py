@@ -8,9 +8,9 @@ from itertools import islice
 from math import prod
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from .reading import Ints
 from .solve import OutOfWork, solutions
 from .strides import reach
+from .typed import Ints
 
 MAX_WORK = 600  # A search takes fewer than two steps an element, so 300 elements always fit.
 

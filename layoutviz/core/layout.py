@@ -11,7 +11,8 @@ import numpy as np
 from . import overlap, views
 from .addressing import Addressing, Digit, span_of
 from .errors import LayoutError
-from .reading import (
+from .strides import packed, take
+from .typed import (
     MAX_INT,
     Ints,
     IntsLike,
@@ -21,7 +22,6 @@ from .reading import (
     read_permutation,
     read_shape,
 )
-from .strides import packed, take
 
 MAX_OFFSETS = 2**25
 

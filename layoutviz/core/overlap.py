@@ -7,8 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from .errors import LayoutError
-from .reading import Ints
 from .solve import OutOfWork, solutions
+from .typed import Ints
 
 MAX_WORK = 200_000
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 from .addressing import span_of
 from .layout import Layout
-from .reading import Ints
 from .strides import runs
+from .typed import Ints
 
 
 def relate(a: Layout, b: Layout) -> tuple[str, Ints | None]:

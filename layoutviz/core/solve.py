@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from math import gcd
 
-from .reading import Ints
+from .typed import Ints
 
 
 class OutOfWork(Exception):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from .reading import Ints
+from .typed import Ints
 
 T = TypeVar("T")
 

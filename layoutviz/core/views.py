@@ -4,8 +4,8 @@ from math import prod
 from typing import Any
 
 from .errors import CopyNeeded, LayoutError, quoted
-from .reading import Ints, read_int
 from .strides import packed
+from .typed import Ints, read_int
 
 
 def subscript(shape: Ints, strides: Ints, key: Any) -> tuple[Ints, Ints, int]:

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.arrays import as_layout, is_array, unlabelled
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
-from ..core.reading import Ints, IntsLike, read_int, read_permutation
+from ..core.typed import Ints, IntsLike, read_int, read_permutation
 from ..draw import Buffer, Code, Picture, Reading, Report
 
 MAX_ACCESSES = 2**24

@@ -8,7 +8,7 @@ from typing import Any
 from ..core.arrays import library_of
 from ..core.errors import LayoutError
 from ..core.layout import Layout
-from ..core.reading import Ints
+from ..core.typed import Ints
 
 ROUTES = ("strided", "transpose", "zero-copy")
 MAX_BYTES = 2**27  # of the input, and of the output. The routes keep four or five copies of each.

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.arrays import import_torch
 from ..core.errors import LayoutError, quoted
-from ..core.reading import Ints, IntsLike, read_int, read_shape
+from ..core.typed import Ints, IntsLike, read_int, read_shape
 from ..draw import Code, Report, table
 from .routes import ROUTES, checked_routes, inference
 

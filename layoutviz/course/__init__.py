@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from ..core.errors import LayoutError, quoted
-from ..core.reading import read_int
+from ..core.typed import read_int
 from .checker import Exercise
 from .dice import Dice
 from .exercises import EXERCISES

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.arrays import is_array, require_array, to_numpy
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
-from ..core.reading import Ints
+from ..core.typed import Ints
 from ..draw import Buffer, Picture, Reading, Report
 from .checker import Form
 from .expression import function_from

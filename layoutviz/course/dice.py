@@ -5,8 +5,8 @@ from itertools import permutations
 from random import Random
 from typing import TypeVar
 
-from ..core.reading import Ints
 from ..core.strides import inverse
+from ..core.typed import Ints
 
 T = TypeVar("T")
 

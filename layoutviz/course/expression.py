@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import LayoutError, quoted
-from ..core.reading import MAX_INT, plain_text
+from ..core.typed import MAX_INT, plain_text
 from . import vocabulary
 from .vocabulary import require_small, size_of
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..core.addressing import indices_at
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
-from ..core.reading import MAX_RANK, Ints, read_choice, read_int, read_ints
+from ..core.typed import MAX_RANK, Ints, read_choice, read_int, read_ints
 from ..draw import Buffer, Picture, Reading, show, with_origins
 from .checker import Data, Form
 from .expression import evaluate

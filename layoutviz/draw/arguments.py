@@ -12,7 +12,7 @@ import numpy as np
 from ..core import arrays
 from ..core.addressing import Addressing, block_size, is_blocked, span_of
 from ..core.errors import LayoutError, quoted
-from ..core.reading import Ints, read_choice, read_int, read_permutation
+from ..core.typed import Ints, read_choice, read_int, read_permutation
 from .description import Buffer, Reading
 from .origins import with_origins
 

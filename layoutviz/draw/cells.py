@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.addressing import digits_of
 from ..core.arrays import has_data, values_at
-from ..core.reading import Ints
+from ..core.typed import Ints
 from .description import Buffer, Reading
 from .primitives import printable
 

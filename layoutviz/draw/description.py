@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.addressing import Addressing, span_of
 from ..core.arrays import has_data
-from ..core.reading import Ints
+from ..core.typed import Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.addressing import digits_of, span_of
 from ..core.arrays import has_data, values_at
-from ..core.reading import MAX_INT, Ints
+from ..core.typed import MAX_INT, Ints
 from .cells import MAX_CELLS, short
 from .colour import LEVELS, ON_EITHER, level
 from .description import Buffer, Reading

@@ -22,7 +22,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from ..core.errors import LayoutError
-from ..core.reading import read_choice
+from ..core.typed import read_choice
 from . import heatmap
 from .arguments import describe_things
 from .cells import is_whole

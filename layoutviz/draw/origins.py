@@ -7,8 +7,8 @@ from math import prod
 
 from ..core.addressing import address_of, indices_at, is_blocked, span_of
 from ..core.arrays import has_data, to_numpy
-from ..core.reading import Ints
 from ..core.strides import position
+from ..core.typed import Ints
 from .cells import is_whole
 from .description import Buffer, Reading
 

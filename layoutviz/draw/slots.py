@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..core.addressing import indices_at
-from ..core.reading import Ints
+from ..core.typed import Ints
 from .cells import Cell, is_whole
 from .description import Buffer, Reading
 

@@ -5,8 +5,8 @@ from textwrap import wrap
 
 from ..core.addressing import address_of, indices_at, span_of
 from ..core.layout import Layout
-from ..core.reading import Ints, plain_text
 from ..core.strides import position
+from ..core.typed import Ints, plain_text
 from ..draw import Buffer, Picture, Reading, show
 from .operations import Array, apply
 from .start import read_start

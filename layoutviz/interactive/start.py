@@ -2,9 +2,9 @@
 
 import re
 
-from ..analysis.parse import read_log
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
+from ..inspection.parse import read_log
 from ..systems import fortran
 
 # Numbers, bare or after one of the few words that leave them a row-major shape

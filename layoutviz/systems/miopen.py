@@ -12,8 +12,8 @@ from typing import Any
 from ..core.arrays import as_layout
 from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
-from ..core.reading import Ints, IntsLike, read_choice, read_shape
 from ..core.strides import packed, take
+from ..core.typed import Ints, IntsLike, read_choice, read_shape
 
 __all__ = ["equivalent_layouts", "exact_layouts", "from_name", "get_layout", "joint_layouts"]
 

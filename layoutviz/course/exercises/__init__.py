@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from ..checker import Exercise
 from ..dice import Dice
 from . import (
+    addresses,
     cost,
     files,
     fortran,
@@ -22,13 +23,12 @@ from . import (
     puzzles,
     splits,
     start,
-    strides,
     views,
 )
 
 _BY_LESSON: dict[str, Sequence[Callable[[Dice], Exercise]]] = {
     "00_start_here": start.ALL,
-    "01_strides": strides.ALL,
+    "01_strides": addresses.ALL,
     "02_fortran_column_major": fortran.ALL,
     "03_views_and_copies": views.ALL,
     "04_ftorch_layout": ftorch.ALL,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.reading import Ints
+from ...core.typed import Ints
 from ...draw import Picture
 from .. import pictures
 from ..array_forms import image, images

@@ -2,9 +2,9 @@
 
 from math import prod
 
-from ...core.reading import Ints
 from ...core.relation import relate
 from ...core.strides import inverse, packed, take
+from ...core.typed import Ints
 from ...draw import Picture, show
 from ...systems.ftorch import from_array
 from ..checker import Exercise, ask

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.handover import check_handover
 from ...core.arrays import require_array
 from ...draw import show
+from ...inspection.handover import check_handover
 from ..array_forms import array, function_of, read_array, values_of
 from ..checker import Exercise, Form, ask
 from ..dice import Dice

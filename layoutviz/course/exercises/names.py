@@ -4,8 +4,8 @@ import re
 from math import factorial
 
 from ...core.errors import LayoutError, quoted
-from ...core.reading import Ints
 from ...core.strides import take
+from ...core.typed import Ints
 from ...systems.miopen import exact_layouts, from_name, get_layout
 from ..checker import Exercise, Form, ask
 from ..dice import Dice

@@ -1,9 +1,9 @@
 """The exercises of lesson 05. The first three hold for FTorch 1.1."""
 
 from ...core.layout import Layout
-from ...core.reading import Ints
 from ...core.relation import relate
 from ...core.strides import inverse, take
+from ...core.typed import Ints
 from ...systems.ftorch import from_array
 from ..checker import Exercise, ask
 from ..dice import Dice

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...core.errors import CopyNeeded
 from ...core.layout import Layout
-from ...core.reading import Ints
 from ...core.strides import inverse
+from ...core.typed import Ints
 from ...core.views import resolve
 from ...draw import show
 from ..array_forms import array

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from inspect import signature
 
-from ...analysis.trace.reasons import conflict
 from ...core.errors import CopyNeeded, LayoutError
 from ...core.layout import Layout
+from ...inspection.trace.reasons import conflict
 from .array import Array
 from .chain import Call, read_chain
 from .libraries import NUMPY, NUMPY_FUNCTIONS, TORCH, NotModelled

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...core.errors import CopyNeeded
 from ...core.layout import Layout
-from ...core.reading import Ints, read_ints, read_permutation
 from ...core.strides import inverse
+from ...core.typed import Ints, read_ints, read_permutation
 
 
 @dataclass(frozen=True)

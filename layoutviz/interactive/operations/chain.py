@@ -8,7 +8,7 @@ from types import EllipsisType
 from typing import Any, NamedTuple
 
 from ...core.errors import LayoutError, quoted
-from ...core.reading import plain_text
+from ...core.typed import plain_text
 from .libraries import NUMPY, TORCH
 
 MAX_CHAIN = 2_000  # characters, comments and repeated spaces aside

@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from ...core.errors import LayoutError
-from ...core.reading import Ints, read_choice, read_int, read_ints
+from ...core.typed import Ints, read_choice, read_int, read_ints
 from .array import Array
 
 ALL = slice(None)

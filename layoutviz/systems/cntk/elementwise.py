@@ -8,8 +8,8 @@ from typing import Any
 from ...core.arrays import as_layout
 from ...core.errors import LayoutError
 from ...core.layout import Layout
-from ...core.reading import Ints
 from ...core.strides import take
+from ...core.typed import Ints
 from . import rules
 from .loops import ElementwisePlan, PlanStep, names_of
 

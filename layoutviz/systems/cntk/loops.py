@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.errors import LayoutError
 from ...core.layout import Layout
-from ...core.reading import Ints, read_choice
+from ...core.typed import Ints, read_choice
 from ...draw import Code, Picture, Report, show_apart, table
 from . import rules
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import as_layout
 from ...core.errors import LayoutError
 from ...core.layout import Layout, describe
-from ...core.reading import Ints
+from ...core.typed import Ints
 from ...draw import Code, Picture, Report, show_apart
 from . import rules
 

@@ -8,8 +8,8 @@ import numpy as np
 from ...core.arrays import to_numpy
 from ...core.errors import LayoutError
 from ...core.layout import Layout
-from ...core.reading import IntsLike, read_permutation, read_shape
 from ...core.strides import inverse, take
+from ...core.typed import IntsLike, read_permutation, read_shape
 from ...draw import Buffer, Picture, Reading, with_origins
 from .compiler import run
 from .designator import read_designator

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from ...core.errors import LayoutError, quoted
-from ...core.reading import MAX_INT
+from ...core.typed import MAX_INT
 from .declarations import VARIABLE
 from .source import match, split
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout
-from ...core.reading import MAX_INT, Ints, plain_text, read_ints, read_shape
+from ...core.typed import MAX_INT, Ints, plain_text, read_ints, read_shape
 from .declarations import UNKNOWN, Fact
 from .designator import Designator, read_bounds
 from .expression import evaluate

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...core.errors import LayoutError, quoted
-from ...core.reading import normalised, plain_text
+from ...core.typed import normalised, plain_text
 
 _STRING_OR_COMMENT = re.compile(r"""('[^']*'|"[^"]*")|(['"]).*?(&?)$|!.*""")
 # Free-form code that starts where fixed form has its marks: a c in column 1, or column 6.

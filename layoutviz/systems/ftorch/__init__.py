@@ -2,8 +2,8 @@
 
 from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout
-from ...core.reading import IntsLike, read_permutation, read_shape
 from ...core.strides import packed, take
+from ...core.typed import IntsLike, read_permutation, read_shape
 from .advice import Advice, advise
 from .calls import Call
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout
-from ...core.reading import Ints, plain_text, read_ints, read_permutation
 from ...core.strides import take
+from ...core.typed import Ints, plain_text, read_ints, read_permutation
 from ...draw import Buffer, Code, Picture, Reading, Report, with_origins
 from ..fortran.declarations import WORD
 from ..fortran.designator import Designator, read_designator

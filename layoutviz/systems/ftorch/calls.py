@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ...core.errors import LayoutError
 from ...core.layout import Layout
-from ...core.reading import Ints
 from ...core.strides import inverse
+from ...core.typed import Ints
 from ..fortran.designator import Designator
 from . import storage
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ...core.reading import Ints
 from ...core.strides import take
+from ...core.typed import Ints
 from ..fortran.designator import Designator
 from ..fortran.measure import Measured
 from . import storage

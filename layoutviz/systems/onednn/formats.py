@@ -16,8 +16,8 @@ from ...core.addressing import (
 from ...core.arrays import as_layout
 from ...core.errors import LayoutError
 from ...core.layout import Layout, strided
-from ...core.reading import Ints, IntsLike, read_permutation, read_shape
 from ...core.strides import inverse, packed, take
+from ...core.typed import Ints, IntsLike, read_permutation, read_shape
 from .tags import read_tag
 
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ...core.errors import LayoutError, quoted
-from ...core.reading import plain_text
+from ...core.typed import plain_text
 
 _GENERIC = "abcdefghijkl"
 # The order in which each kind of named tag lists its dims.

@@ -1,1 +1,0 @@
-"""Answers about the arrays, expressions and logs that a user brings."""

@@ -1,0 +1,1 @@
+"""Exact facts about a user's arrays. Nothing here guesses."""

@@ -1,0 +1,1 @@
+"""Tools that guess at a mistake, and then check the guess."""
