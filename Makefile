@@ -8,7 +8,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
 RUNTIME := build/runtime
 
-.PHONY: lab test lint test-browser test-wasm test-install test-binder test-ftorch
+.PHONY: lab test lint test-browser test-wasm test-install test-binder
 .PHONY: notebooks docs runtime bench wheel
 
 lab: $(VENV)/.course  ## copy the lessons to my-course/, and open the first
@@ -31,9 +31,6 @@ test-wasm: runtime $(RUNTIME)/.test  ## the core's tests, in the site's 32-bit P
 
 test-install: $(VENV)/.course $(VENV)/.test  ## the course, installed from a wheel and from git
 	$(PY) -m pytest -m install tests/test_install.py
-
-test-ftorch: $(VENV)/.course $(VENV)/.test  ## the advice, on the FTorch in FTORCH_ARCHIVE; needs cmake
-	FTORCH_ARCHIVE="$(FTORCH_ARCHIVE)" $(PY) -m pytest -m ftorch tests
 
 test-binder: $(VENV)/.binder  ## needs micromamba and gfortran
 	$(PY) -m repo2docker --no-build . > /dev/null

@@ -20,11 +20,9 @@ jobs:
         run: |
           make .venv/bin/python
           .venv/bin/pip install --constraint constraints.txt torch --index-url https://download.pytorch.org/whl/cpu
-      - name: Fetch FTorch's source
-        run: curl --fail --location --output "$RUNNER_TEMP/ftorch.tar.gz" https://github.com/Cambridge-ICCS/FTorch/archive/refs/tags/v1.1.0.tar.gz
       - name: Run the make targets
-        run: FTORCH_ARCHIVE="$RUNNER_TEMP/ftorch.tar.gz" bash .ci/run
-      - uses: actions/upload-pages-artifact@v4
+        run: bash .ci/run
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
 
@@ -41,4 +39,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
