@@ -42,14 +42,17 @@ __all__ = [
 # Loaded on first use, so that importing layoutviz costs little more than importing NumPy.
 _LAZY = {
     "Picture": "draw:Picture",
+    "assert_matches": "repair.diagnose:assert_matches",
     "check_handover": "inspection.handover:check_handover",
     "cntk": "systems.cntk",
     "compare": "inspection.compare:compare",
     "cost": "cost",
+    "define_exercise": "course:define_exercise",
     "diagnose": "repair.diagnose:diagnose",
     "exercise": "course:exercise",
     "explain": "repair.explain:explain",
     "explore": "interactive.explorer:explore",
+    "fit": "repair.fit:fit",
     "fortran": "systems.fortran",
     "ftorch": "systems.ftorch",
     "hidden_copies": "inspection.copies:hidden_copies",
@@ -63,6 +66,7 @@ _LAZY = {
     "recover": "repair.recover:recover",
     "show": "draw:show",
     "trace": "inspection.trace:trace",
+    "viewer": "interactive.viewer:viewer",
 }
 
 

@@ -1,7 +1,6 @@
 import doctest
 import inspect
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -61,13 +60,3 @@ def test_every_public_function_has_an_example():
         name for name in functions if inspect.isclass(DOCUMENTED.get(name.rpartition(".")[0]))
     }
     assert sorted(functions - methods - set(WITH_EXAMPLES)) == []
-
-
-def test_an_exercise_that_needs_more_than_numpy_links_to_binder(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "docs")
-    from extensions.exercises import form
-
-    exercise = replace(lv.exercise("strides-bytes"), _needs=("torch", "compiler"))
-    html = form(exercise, "BINDER")
-    assert "needs torch and a Fortran compiler" in html and 'href="BINDER"' in html
-    assert "Solution" in html and "<input" not in html

@@ -26,7 +26,7 @@ def binder(docname: str) -> str:
 def stand_in(source: str, docname: str) -> str | None:
     if found := _CHECK.search(source):
         exercise = lv.exercise(found[1], found[2] and int(found[2]))
-        return exercises.form(exercise, binder(docname))
+        return exercises.form(exercise)
     if found := _PROGRESS.search(source):
         return exercises.progress(found[1] or "")
     return playground.form() if "lv.playground()" in source else None

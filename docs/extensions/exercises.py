@@ -8,7 +8,6 @@ from jobs.exercises import feedback, question
 from layoutviz.course.checker import Exercise
 from layoutviz.course.exercises import LESSONS, RETIRED
 
-NEEDS = {"torch": "torch", "compiler": "a Fortran compiler"}
 TOOLS = """<p class="lv-note"><code>lv.recover</code>, <code>lv.diagnose</code> and
 <code>lv.explain</code> are on <a href="../fix.html">Fix my array</a>.
 It takes these files.</p>"""
@@ -16,11 +15,7 @@ VARIANTS = """<button type="button" class="lv-another">Another like it</button>
 <button type="button" class="lv-original" hidden>The original</button>"""
 
 
-def form(exercise: Exercise, binder: str) -> str:
-    if exercise._needs:
-        needs = " and ".join(NEEDS[need] for need in exercise._needs)
-        return f"""<div class="lv-form"><p>This exercise needs {needs}, which a browser cannot run.
-<a href="{escape(binder)}">Answer it on Binder</a>.</p>{feedback(exercise, "")}</div>"""
+def form(exercise: Exercise) -> str:
     return f"""
 <form class="lv-form" id="{exercise.name}" data-job="check" autocomplete="off"
     aria-label="Exercise {exercise.name}">

@@ -72,7 +72,6 @@ class Exercise(page.Displayed):
     name: str = ""
     _variant: int | None = None
     _has_variants: bool = False
-    _needs: tuple[str, ...] = ()  # what checking takes besides NumPy: "torch" or "compiler"
 
     @property
     def _names(self) -> tuple[str, ...]:
