@@ -10,6 +10,7 @@ from ..dice import Dice
 from . import (
     addresses,
     cost,
+    coupling,
     files,
     fortran,
     ftorch,
@@ -20,6 +21,7 @@ from . import (
     names,
     onednn,
     permute,
+    porting,
     puzzles,
     splits,
     start,
@@ -40,6 +42,8 @@ _BY_LESSON: dict[str, Sequence[Callable[[Dice], Exercise]]] = {
     "10_debug_your_arrays": hunts.ALL,
     "11_binary_files": files.ALL,
     "12_interleaving": interleaving.ALL,
+    "13_coupling_a_model": coupling.ALL,
+    "14_porting_weights": porting.ALL,
     "puzzles": puzzles.ALL + splits.ALL + mysteries.ALL,
 }
 
