@@ -1,7 +1,6 @@
 """An exercise's answer box, and the list of those that are done."""
 
 import re
-from html import escape
 
 from jobs.exercises import feedback, question
 
