@@ -1,7 +1,10 @@
-"""Each released exercise keeps its data, and accepts the answers that it accepted."""
+"""Each released exercise keeps its data, and accepts the answers that it accepted.
 
+The second release added variants and typed answers, which the site stores.
+"""
+
+import hashlib
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,8 +12,9 @@ import torch
 
 import layoutviz as lv
 
-EXERCISES = json.loads(Path(__file__).with_name("answers.json").read_text())
-each = pytest.mark.parametrize("name", EXERCISES)
+from . import RELEASES
+
+FIRST, SECOND = (json.loads((release / "answers.json").read_text()) for release in RELEASES)
 
 
 def listed(data):
@@ -24,12 +28,30 @@ def accepts(exercise, code):
     return exercise.check(eval(code, scope)).correct
 
 
-@each
+@pytest.mark.parametrize("name", FIRST)
 def test_a_right_answer_is_still_right(name):
     exercise = lv.exercise(name)
-    assert [code for code in EXERCISES[name]["accepted"] if not accepts(exercise, code)] == []
+    assert [code for code in FIRST[name]["accepted"] if not accepts(exercise, code)] == []
 
 
-@each
+@pytest.mark.parametrize("name", FIRST)
 def test_the_data_are_the_same(name):
-    assert listed(lv.exercise(name).data()) == EXERCISES[name]["data"]
+    assert listed(lv.exercise(name).data()) == FIRST[name]["data"]
+
+
+def digest(data):
+    arrays = data if isinstance(data, tuple) else (data,)
+    text = repr([item if isinstance(item, bytes) else listed(item) for item in arrays])
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@pytest.mark.parametrize("name", SECOND)
+def test_each_variant_keeps_its_data_and_its_typed_solution(name):
+    for then in SECOND[name]:
+        exercise = lv.exercise(name, variant=then["variant"])
+        assert digest(exercise.data()) == then["data"], then
+        assert exercise.check(then["solution"]).correct, then
+
+
+def test_a_notebook_that_the_second_release_saved_keeps_its_progress():
+    assert lv.progress(RELEASES[1]).done == ("start-strides", "names-harm", "puzzle-transpose")

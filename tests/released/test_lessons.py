@@ -1,7 +1,6 @@
 """The code cells of the released lessons, as a learner's copy holds them."""
 
 import ast
-from pathlib import Path
 
 import ipywidgets
 import pytest
@@ -9,7 +8,7 @@ from IPython.core.formatters import DisplayFormatter
 
 import layoutviz as lv
 
-LESSONS = sorted(Path(__file__).with_name("lessons").iterdir())
+from . import LESSONS
 
 
 def run(cell, scope):
@@ -47,7 +46,7 @@ def brief_timings(monkeypatch):
     monkeypatch.setattr(lv.cost, "time_routes", briefly)
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
 def test_it_runs_and_its_controls_work(path, brief_timings, tmp_path, monkeypatch, capsys):
     cells = path.read_text(encoding="utf-8").split("# %%\n")[1:]
     monkeypatch.chdir(tmp_path)

@@ -1,20 +1,18 @@
 """Every released name, with its parameters or, for an attribute, the type of its value."""
 
 import inspect
-import json
 from collections.abc import Sequence
-from pathlib import Path
 
 import ipywidgets
+import numpy as np
 import pytest
 import torch
 
 import layoutviz as lv
 from layoutviz import cli
 
+from . import LESSONS, pinned
 from .samples import samples
-
-NAMES = json.loads(Path(__file__).with_name("names.json").read_text())
 
 
 def parameters(function):
@@ -35,24 +33,24 @@ def scope():
     return samples()
 
 
-@pytest.mark.parametrize("name", NAMES["functions"])
-def test_a_released_call_still_binds(name, scope):
-    then, now = NAMES["functions"][name], parameters(eval(name, scope))
+@pytest.mark.parametrize("name, then", pinned("names.json", "functions"))
+def test_a_released_call_still_binds(name, then, scope):
+    now = parameters(eval(name, scope))
     assert set(then) <= set(now)
     assert by_position(now)[: len(by_position(then))] == by_position(then)
     required = [text for text in now if "=" not in text and not text.startswith(("**", "*args"))]
     assert set(required) <= set(then)
 
 
-@pytest.mark.parametrize("name", NAMES["attributes"])
-def test_a_released_attribute_keeps_its_type(name, scope):
+@pytest.mark.parametrize("name, then", pinned("names.json", "attributes"))
+def test_a_released_attribute_keeps_its_type(name, then, scope):
     types = [kind.__name__ for kind in type(eval(name, scope)).__mro__]
-    assert NAMES["attributes"][name] in types
+    assert then in types
 
 
-@pytest.mark.parametrize("module", NAMES["exports"])
-def test_a_star_import_gives_what_it_gave(module):
-    assert set(NAMES["exports"][module]) <= set(eval(module).__all__)
+@pytest.mark.parametrize("module, then", pinned("names.json", "exports"))
+def test_a_star_import_gives_what_it_gave(module, then):
+    assert set(then) <= set(eval(module).__all__)
 
 
 def test_results_are_of_their_public_classes(scope):
@@ -89,9 +87,31 @@ def test_an_explorer_is_a_box_with_its_controls():
     assert isinstance(lv.playground(), ipywidgets.Box)
 
 
-@pytest.mark.parametrize("given, folder", [([], "layoutviz-course"), (["mine"], "mine")])
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "name", ["advice", "comparison", "diagnosis", "explanation", "handover", "progress", "recovery"]
+)
+def test_a_report_is_true_and_can_be_saved(name, scope, tmp_path):
+    assert scope[name]
+    scope[name].save(tmp_path / "report.html")
+    assert "lv-report" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_code_uses_the_names_that_it_used(scope):
+    expected = np.arange(48.0).reshape(6, 8)
+    assert np.array_equal(eval(scope["near_miss"].closest, {"got": expected.T, "np": np}), expected)
+    for guess in (scope["recovery"], scope["runner_up"]):
+        read = eval(guess.code, {"source": scope["source"], "np": np})
+        assert np.array_equal(read, guess.array, equal_nan=True)
+    flipped = eval(scope["explanation"].code, {"x": expected[::-1], "np": np})
+    assert np.array_equal(torch.from_numpy(flipped), expected[::-1])
+
+
+@pytest.mark.parametrize(
+    "given, folder", [([], "layoutviz-course"), (["mine"], "mine"), (["--update", "mine"], "mine")]
+)
 def test_the_command_copies_every_released_lesson(given, folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert cli.main(["lab", *given, "--no-launch"]) == 0
-    released = {path.stem for path in Path(__file__).with_name("lessons").iterdir()}
+    released = {path.stem for path in LESSONS}
     assert released <= {path.stem for path in (tmp_path / folder).glob("*.ipynb")}
