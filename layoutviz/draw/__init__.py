@@ -9,10 +9,13 @@ Drawing runs in a straight line:
 """
 
 from . import page
+from .beside import side_by_side
 from .description import Buffer, Reading
 from .origins import with_origins
-from .picture import Picture, show, show_apart
+from .picture import Picture, show
 from .report import Code, Report, table
+
+show_apart = side_by_side
 
 __all__ = [
     "Buffer",
@@ -23,6 +26,7 @@ __all__ = [
     "page",
     "show",
     "show_apart",
+    "side_by_side",
     "table",
     "with_origins",
 ]

@@ -20,6 +20,7 @@ class Cell(NamedTuple):
     name: str  # its index, as the strip lists it
     address: int
     text: str
+    is_address: bool  # whether the text is its address, since it has no value
     tip: str
 
 
@@ -64,7 +65,7 @@ def cells_of(reading: Reading, buffer: Buffer) -> list[Cell]:
         tip = f"{left}{', '.join(name)}{right}{''.join(spelt)} = {text}"
         if value is not None:
             text, tip = value, f"{tip}, and holds {value}"
-        cells.append(Cell(at, ",".join(name) or "()", address, text, tip))
+        cells.append(Cell(at, ",".join(name) or "()", address, text, value is None, tip))
     return cells
 
 

@@ -28,7 +28,7 @@ from .arguments import describe_things
 from .cells import is_whole
 from .colour import ON_EITHER, ON_PAPER
 from .figure import Figure, either_theme
-from .primitives import ADVANCE, CELL_FONT, CELL_HEIGHT, Drawing, Label, Line
+from .primitives import ADVANCE, CELL_FONT, CELL_HEIGHT, Drawing, Label, border, outline
 from .scene import Scene, lay_out, sections_of
 
 
@@ -83,7 +83,8 @@ def figure_of(scene: Scene) -> Figure:
 
 
 def _draw(ax: Axes, drawing: Drawing) -> None:
-    corners, fills, dashed, solid, text = [], [], [], [], _Text()
+    filled: dict[tuple[int, bool], list[tuple[int, int, str]]] = defaultdict(list)
+    dashed, solid, text = [], [], _Text()
     for dx, dy, part in drawing.walk():
         if part.raster:
             pixels, palette = part.raster
@@ -91,22 +92,20 @@ def _draw(ax: Axes, drawing: Drawing) -> None:
             rgb = pixels if palette is None else palette[pixels]
             ax.imshow(rgb, extent=extent, interpolation="nearest", origin="upper")
         for box in part.boxes:
-            left, top = dx + box.x + 1, dy + box.y + 1
-            right, bottom = left + box.width - 2, top + CELL_HEIGHT - 2
-            ring = [(left, top), (right, top), (right, bottom), (left, bottom)]
             if box.fill:
-                corners.append(ring)
-                fills.append(box.fill)
+                filled[box.width, box.is_rounded].append((dx + box.x, dy + box.y, box.fill))
             else:
-                dashed.append(Line(ring + ring[:1], box.ink))
+                dashed.append(outline(box._replace(x=dx + box.x, y=dy + box.y), 1))
             middle = box.x + box.width / 2, box.y + CELL_HEIGHT / 2
             text.add(Label(*middle, box.text, CELL_FONT, box.ink), dx, dy)
         for label in part.labels:
             text.add(label, dx, dy)
         for line in part.lines:
             solid.append(line._replace(points=[(x + dx, y + dy) for x, y in line.points]))
-    cells = np.array(corners, float).reshape(-1, 4, 2)
-    ax.add_collection(PolyCollection(cells, facecolors=fills, linewidths=0), autolim=False)  # type: ignore[arg-type]
+    for form, boxes in filled.items():
+        xs, ys, fills = zip(*boxes)
+        polygons = np.column_stack([xs, ys])[:, None] + border(*form)
+        ax.add_collection(PolyCollection(polygons, facecolors=fills, linewidths=0), autolim=False)
     for lines, style in ((dashed, "--"), (solid, "-")):
         strokes = LineCollection(
             [line.points for line in lines],

@@ -1,14 +1,13 @@
 """`show`, and the picture that it returns."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import LayoutError
 from . import page, svg
-from .arguments import describe_things, locate
+from .arguments import describe_things
 from .description import Buffer
 from .scene import NARROW, Scene, lay_out, sections_of
 
@@ -100,13 +99,3 @@ def show(
     <Picture: column-major, shape (2, 3), strides (1, 2).>
     """
     return Picture(describe_things(things, titles, axis_names, fortran, buffer, path, colour, hops))
-
-
-def show_apart(things: Sequence[Any], titles: Sequence[str]) -> Picture:
-    """The grids of things that each have a buffer of their own, without strips."""
-    buffers = []
-    for thing, title in zip(things, titles):
-        _, reading, home = locate(thing)
-        reading = replace(reading, title=title, name=title.split(",")[0])
-        buffers.append(replace(home, readings=[reading], has_strip=False))
-    return Picture(buffers)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from math import cos, pi, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +14,16 @@ import numpy as np
 ADVANCE = 0.602  # the width of a monospaced character, in ems
 CELL_FONT, SMALL_FONT = 12, 10
 CELL_HEIGHT = 26
+SIDES_OF_END = 10  # A rounded end is a polygon. With fewer sides, a PNG shows its corners.
 
 Point = tuple[float, float]
 
 
 class Box(NamedTuple):
-    """A cell of a grid or a slot of a strip. Boxes with one `key` light up together."""
+    """A cell of a grid or a slot of a strip. Boxes with one `key` light up together.
+
+    Its form tells what its text is: an address is in a rounded box, and a value in a square one.
+    """
 
     x: int
     y: int
@@ -27,6 +33,7 @@ class Box(NamedTuple):
     text: str
     key: str
     tip: str
+    is_rounded: bool
 
 
 class Label(NamedTuple):
@@ -117,22 +124,43 @@ def flow(parts: Sequence[Drawing], gap: int, width: int) -> Drawing:
     return whole
 
 
+@cache
+def border(width: int, is_rounded: bool, inset: float = 1) -> list[Point]:
+    """The corners of a box's edge, `inset` pixels inside it, measured from its top left.
+
+    >>> border(28, is_rounded=False)
+    [(1, 1), (27, 1), (27, 25), (1, 25)]
+    """
+    if not is_rounded:
+        right, bottom = width - inset, CELL_HEIGHT - inset
+        return [(inset, inset), (right, inset), (right, bottom), (inset, bottom)]
+    middle, radius = CELL_HEIGHT / 2, CELL_HEIGHT / 2 - inset
+    angles = [pi * n / SIDES_OF_END for n in range(SIDES_OF_END + 1)]
+    right_end = [(width - middle + radius * sin(a), middle - radius * cos(a)) for a in angles]
+    return right_end + [(width - x, CELL_HEIGHT - y) for x, y in right_end]
+
+
 def outline(box: Box, inset: float) -> Line:
-    """A second border inside a box."""
-    left, right = box.x + inset, box.x + box.width - inset
-    top, bottom = box.y + inset, box.y + CELL_HEIGHT - inset
-    return Line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], box.ink)
+    """A closed line in a box's ink, `inset` pixels inside its edge."""
+    points = [(box.x + x, box.y + y) for x, y in border(box.width, box.is_rounded, inset)]
+    return Line(points + points[:1], box.ink)
 
 
 def hatching(box: Box) -> list[Line]:
-    """Stripes across two corners of a box, clear of its text."""
-    left, right, top, bottom = box.x + 1, box.x + box.width - 1, box.y + 1, box.y + CELL_HEIGHT - 1
+    """Diagonal stripes across the top left and the bottom right of a box, clear of its text."""
+    middle, radius = CELL_HEIGHT / 2, CELL_HEIGHT / 2 - 1
+    if box.is_rounded:  # Chords of the circle at the left end, at these distances from its centre
+        chords = [(d / sqrt(2), sqrt((radius**2 - d**2) / 2)) for d in (6, 8.5, 11)]
+        ends = [(middle - along - half, middle - along + half) for along, half in chords]
+    else:
+        ends = [(1, 5), (1, 9), (1, 13)]
+    right, bottom = box.x + box.width, box.y + CELL_HEIGHT
     return [
         Line(points)
-        for d in (4, 8, 12)
+        for near, far in ends
         for points in (
-            [(left, top + d), (left + d, top)],
-            [(right - d, bottom), (right, bottom - d)],
+            [(box.x + near, box.y + far), (box.x + far, box.y + near)],
+            [(right - far, bottom - near), (right - near, bottom - far)],
         )
     ]
 

@@ -1,8 +1,10 @@
 """The common form of every answer: the verdict, then the fix, then the evidence."""
 
+import warnings
+from collections.abc import Sized
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ..core.errors import LayoutError
 from . import page
@@ -19,6 +21,9 @@ class Code(NamedTuple):
 class Report(page.Displayed):
     """Prints as short text in a terminal. In a notebook it adds a picture."""
 
+    # What `if report:` should have tested. It ends the sentence "Test ... instead."
+    _test_instead: ClassVar[str] = "one of its attributes"
+
     def _parts(self) -> list[str | Code]:
         """The verdict, and then the other paragraphs."""
         raise NotImplementedError
@@ -31,10 +36,21 @@ class Report(page.Displayed):
         if format_of(path) in ("html", "htm"):
             html = page.document(self._html(), repr(self).partition("\n")[0])
             Path(path).write_text(html, encoding="utf-8")
-        elif picture := self._picture():
+        elif (picture := self._picture()) is not None:
             picture._write(path)
         else:
             raise LayoutError("This report has no picture. Save it as .html, or print it.")
+
+    def __bool__(self) -> bool:
+        """True, with a warning, since `assert report` cannot fail. A list is true if not empty."""
+        if isinstance(self, Sized):
+            return len(self) > 0
+        warnings.warn(
+            f"This report ({type(self).__name__}) is always true, whatever it says, so `if` and "
+            f"`assert` check nothing. Test {self._test_instead} instead.",
+            stacklevel=2,
+        )
+        return True
 
     def __repr__(self) -> str:
         return "\n".join(
@@ -55,7 +71,7 @@ class Report(page.Displayed):
         # The classes keep MathJax from reading a user's dollar signs as mathematics.
         html = f'<div class="lv-report tex2jax_ignore mathjax_ignore">{html}</div>'
         picture = self._picture()
-        return [page.Text(html, repr(self)), *([picture] if picture else [])]
+        return [page.Text(html, repr(self)), *([] if picture is None else [picture])]
 
 
 def table(rows: list[list[str]]) -> Code:

@@ -49,7 +49,12 @@ class Section:
 
     def body(self, reading: Reading, room: int, side: int) -> Drawing:
         if reading in self.cells:
-            return draw_grid(reading, self.cells[reading], self.paint, room)
+            cells = self.cells[reading]
+            grid = draw_grid(reading, cells, self.paint, room)
+            if not cells:
+                return grid
+            contents = "addresses:" if cells[0].is_address else "values:"
+            return stack([paragraph(contents, room, 11, "ink", bold=True), grid])
         sample = self.samples[reading]
         key = paragraph(image.legend(sample, self.span, reading), side, 10, "muted")
         return stack([image.draw_image(sample, self.span, reading.shape, side), key], 2)
@@ -157,16 +162,16 @@ def _painter(buffer: Buffer, number: int, origins: int) -> Paint:
         return *colour("address", address, slots), f"{number}:{address}"
 
     def paint(reading: Reading, cell: Cell, x: int, y: int, width: int) -> Box:
-        at, _, address, text, tip = cell
+        at, _, address, text, is_address, tip = cell
         if not buffer.holds(address):
-            tip += ", outside the buffer"
-            return Box(x, y, width, None, "alert", f"{text}!", f"{number}:{address}", tip)
+            key, tip = f"{number}:{address}", f"{tip}, outside the buffer"
+            return Box(x, y, width, None, "alert", f"{text}!", key, tip, is_address)
         fill, ink, key = by_address(address)
         if reading.origin and (origin := reading.origin(at)) is not None:
             (fill, ink), key = colour("origin", origin, origins), f"o:{origin}"
         elif reading.origin:
             fill, ink = UNPLACED
-        return Box(x, y, width, fill, ink, text, key, tip)
+        return Box(x, y, width, fill, ink, text, key, tip, is_address)
 
     return paint
 

@@ -119,7 +119,8 @@ class Strip:
             else:
                 mark = "padding" if is_blocked(self.readings[0].layout) else "gap"
                 tip = f"slot {slot.address}: {mark}, which no index reads"
-                line.boxes.append(Box(x, y, self.width, None, "muted", self._text(slot), "", tip))
+                text, is_address = self._text(slot), not self.buffer.has_values
+                line.boxes.append(Box(x, y, self.width, None, "muted", text, "", tip, is_address))
                 line.lines += hatching(line.boxes[-1]) if mark == "padding" else []
                 self.marks.add(mark)
         line.height += CELL_HEIGHT + 1

@@ -13,6 +13,7 @@ from .primitives import CELL_FONT, CELL_HEIGHT, Box, Drawing, Label, Line, Raste
 from .scene import WIDE, Scene
 
 MAX_ZOOM = 1.25  # Small pictures have room to be larger.
+ROUNDED = f' rx="{CELL_HEIGHT // 2 - 1}"'
 FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',Consolas,monospace"
 
 
@@ -58,11 +59,13 @@ def _paint(attribute: str, tone: str, on_paper: bool) -> str:
 
 
 def _box(box: Box, on_paper: bool) -> str:
-    x, y, width, fill, ink, text, key, tip = box
+    x, y, width, fill, ink, text, key, tip, is_rounded = box
     if fill:
         look = f'fill="{fill}"'
     else:
         look = f'fill-opacity="0" stroke-dasharray="3 2" {_paint("stroke", ink, on_paper)}'
+    if is_rounded:
+        look += ROUNDED
     return (
         f'<g data-key="{key}" aria-label="{escape(tip)}">'
         f'<rect x="{x + 1}" y="{y + 1}" width="{width - 2}" height="{CELL_HEIGHT - 2}" {look}/>'

@@ -84,3 +84,15 @@ def test_a_slot_that_the_search_cannot_settle_is_not_called_shared(monkeypatch):
     monkeypatch.setattr("layoutviz.core.addressing.MAX_WORK", 0)
     said = words(lv.show(L((500, 500), (1000, 1003))))
     assert "?" in said and "shared" not in said
+
+
+def test_addresses_are_in_rounded_cells_and_values_in_square_ones_and_each_grid_says_which():
+    def rounded(picture):
+        groups = ElementTree.fromstring(picture.to_svg()).iter(f"{SVG}g")
+        return {"rx" in group[0].attrib for group in groups if "data-key" in group.attrib}
+
+    with_gaps = L((2, 2), (4, 1))
+    addresses, values = lv.show(with_gaps), lv.show(with_gaps, buffer=range(6))
+    assert rounded(addresses) == {True} and rounded(values) == rounded(lv.show(A)) == {False}
+    assert "addresses:" in words(addresses) and "values:" not in words(addresses)
+    assert "values:" in words(values) and "addresses:" not in words(values)
