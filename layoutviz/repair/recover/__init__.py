@@ -15,12 +15,26 @@ of NumPy, and report.py gives the answer.
 from typing import Any
 
 from ...core.typed import IntsLike
-from .hints import read_types, read_wanted_shape
+from .element import Element
+from .guesses import Guess, guess_record, guesses
+from .hints import read_element, read_elements, read_wanted_shape
+from .layout import ByteLayout
 from .report import Recovery
 from .search import search
-from .source import open_source
+from .source import Source, open_source
 
-__all__ = ["Recovery", "recover"]
+__all__ = [
+    "ByteLayout",
+    "Element",
+    "Guess",
+    "Recovery",
+    "Source",
+    "guess_record",
+    "guesses",
+    "open_source",
+    "read_element",
+    "recover",
+]
 
 
 def recover(source: Any, shape: IntsLike | None = None, dtype: Any = None) -> Recovery:
@@ -47,5 +61,5 @@ def recover(source: Any, shape: IntsLike | None = None, dtype: Any = None) -> Re
     np.frombuffer(source, ">f4").reshape((60, 85), order="F")
     """
     wanted = None if shape is None else read_wanted_shape(shape)
-    types = None if dtype is None else read_types(dtype)
+    types = None if dtype is None else [each.stored for each in read_elements(dtype)]
     return Recovery(search(open_source(source), wanted, types))

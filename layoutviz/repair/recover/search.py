@@ -54,6 +54,7 @@ def search(source: Source, shape: Ints | None, hinted: list[np.dtype] | None) ->
         rivals.insert(0, Candidate(source, best._dtype, padded, rows, (0, 1)))
     if best._dtype.itemsize > 1 and not (others or hinted):
         rivals.append(replace(best, _dtype=best._dtype.newbyteorder()))
+    rivals = [each for each in rivals if np.may_share_memory(each._view(), source.data)]
     return Finding(best, rivals[:3], records, doubts)
 
 

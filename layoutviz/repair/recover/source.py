@@ -1,57 +1,100 @@
 """What the user gave: a path, bytes or an array, seen as bytes that are never written to."""
 
 import os
-from pathlib import Path
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ...core.arrays import dtype_of, is_array, library_of, require_array, to_numpy, unlabelled
-from ...core.errors import LayoutError, quoted
+from ...core.errors import LayoutError
+from ...core.files import open_bytes
 from ...core.typed import Ints
 from .evidence import roughness
 from .strides import find_extents
 
 
-class Source(NamedTuple):
-    name: str  # for messages
-    data: np.ndarray  # its bytes
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Bytes in a buffer. The subclasses are for a file and for an array."""
+
+    name: str  # what a message calls it, at the start of a sentence
+    data: np.ndarray  # its bytes, flat
     given: np.ndarray | None = None  # the array, if it was one
     axes: Ints = ()  # the axes of that array in the order of `data`, slowest first
-    spelling: str = ""  # the code for that array, or the function that reads the bytes
+    array_code: str = ""  # the code for that array
+
+    @property
+    def meaning(self) -> str:
+        """A sentence that says what the word `source` stands for in `code`."""
+        return "`source` is the bytes that you passed."
+
+    def code(self, dtype: np.dtype, offset: int, count: int) -> str:
+        """The code for `count` values from byte `offset` on, as a flat array."""
+        return f"np.frombuffer(source, {self._arguments(dtype, offset, count)})"
+
+    def _arguments(self, dtype: np.dtype, offset: int, count: int) -> str:
+        is_all = offset == 0 and count * dtype.itemsize == self.data.size
+        return spelt(dtype) + ("" if is_all else f", offset={offset}, count={count}")
+
+
+@dataclass(frozen=True, eq=False)
+class FileSource(Source):
+    expanded: str | None = None  # the path, if it was typed with a `~`, which NumPy cannot open
+
+    @property
+    def meaning(self) -> str:
+        if self.expanded:
+            return "The path is written out, since NumPy does not expand `~`."
+        return "`source` is the path that you passed."
+
+    def code(self, dtype: np.dtype, offset: int, count: int) -> str:
+        path = repr(self.expanded) if self.expanded else "source"
+        return f"np.fromfile({path}, {self._arguments(dtype, offset, count)})"
+
+
+class ArraySource(Source):
+    @property
+    def meaning(self) -> str:
+        return "`source` is the array that you passed."
+
+    def code(self, dtype: np.dtype, offset: int, count: int) -> str:
+        if self.axes == tuple(sorted(self.axes)):
+            flat = f"{self.array_code}.ravel()"
+        elif self.axes == tuple(sorted(self.axes, reverse=True)):
+            flat = f'{self.array_code}.ravel(order="F")'
+        else:
+            flat = f"{self.array_code}.transpose{self.axes}.ravel()"
+        if offset or count * dtype.itemsize != self.data.size:
+            return f"np.frombuffer({flat}, {self._arguments(dtype, offset, count)})"
+        is_own = self.given is not None and dtype == self.given.dtype
+        return flat if is_own else f"{flat}.view({spelt(dtype)})"
+
+
+def spelt(dtype: np.dtype) -> str:
+    """A type as it is written in code."""
+    return f"np.{dtype!r}" if dtype.names else f'"{dtype.str.lstrip("|")}"'
 
 
 def open_source(source: Any) -> Source:
+    """Open a path, bytes, an array or a tensor. A file is mapped, and none of it is read."""
     source = unlabelled(source)
-    if isinstance(source, str | os.PathLike):
-        opened = _from_path(Path(source))
-    elif isinstance(source, bytes | bytearray | memoryview) and memoryview(source).c_contiguous:
-        opened = Source("The buffer", np.frombuffer(source, np.uint8), spelling="np.frombuffer")
+    if raw := open_bytes(source):
+        opened = Source(raw.name, raw.data)
+        if raw.path is not None:
+            expanded = None if raw.path == os.fsdecode(source) else raw.path
+            opened = FileSource(raw.name, raw.data, expanded=expanded)
     elif is_array(source):
         opened = _from_array(source)
     else:
         raise LayoutError(
-            f"recover needs a path, bytes, an array or a tensor, not the {type(source).__name__} "
-            "given. For an open file pass file.read(); for the rest, np.array(...)."
+            f"The source must be a path, bytes, an array or a tensor, not the "
+            f"{type(source).__name__} given. For an open file pass file.read(); for the rest, "
+            "np.array(...)."
         )
     if not opened.data.size:
         raise LayoutError(f"{opened.name} is empty: it has 0 bytes. Check what wrote it.")
     return opened
-
-
-def _from_path(path: Path) -> Source:
-    name = quoted(str(path))
-    if os.path.isdir(path):
-        raise LayoutError(f"{name} is a folder. Pass one file from it.")
-    if not os.path.isfile(path):
-        raise LayoutError(
-            f"There is no file {name}. Check the path, which starts from {Path.cwd()}."
-        )
-    try:
-        data = np.memmap(path, mode="r") if path.stat().st_size else np.empty(0, np.uint8)
-    except OSError as error:
-        raise LayoutError(f"Cannot read {name}: {error.strerror}. Try a copy of it.") from None
-    return Source(name, np.asarray(data), spelling="np.fromfile")
 
 
 def _from_array(array: Any) -> Source:
@@ -59,12 +102,12 @@ def _from_array(array: Any) -> Source:
     given = to_numpy(array)
     if given.dtype.kind not in "biufc":
         raise LayoutError(f"The array holds {given.dtype}, not numbers. Pass its .tobytes().")
-    spelling = "np.asarray(source)"
+    code = "np.asarray(source)"
     if library_of(array) == "torch":
         widened = "" if dtype_of(array) == given.dtype.name else ".float()"
-        spelling = f"source{widened}.numpy(force=True)"
+        code = f"source{widened}.numpy(force=True)"
     axes = _filling_order(given)
-    return Source("The array", given.transpose(axes).ravel().view(np.uint8), given, axes, spelling)
+    return ArraySource("The array", given.transpose(axes).ravel().view(np.uint8), given, axes, code)
 
 
 def _filling_order(array: np.ndarray) -> Ints:

@@ -14,8 +14,9 @@ from ...draw import Buffer, Picture, Reading, with_origins
 from .compiler import run
 from .designator import read_designator
 from .measure import Sizes, measure
+from .records import records
 
-__all__ = ["reshape", "run", "section", "show_section"]
+__all__ = ["records", "reshape", "run", "section", "show_section"]
 
 
 def section(declaration: str, section: str | None = None, sizes: Sizes = None) -> Layout:

@@ -1,0 +1,119 @@
+"""The type of one value in a file: any of NumPy's, or one of the two common ones that it lacks."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Element:
+    """One of NumPy's types of number or of record, with its byte order.
+
+    >>> print(Element(np.dtype(">f4")))
+    big-endian float32
+    """
+
+    stored: np.dtype  # what NumPy is told that the bytes hold
+
+    @property
+    def size(self) -> int:
+        return self.stored.itemsize
+
+    @property
+    def name(self) -> str:
+        """Without the byte order."""
+        return "records" if self.stored.names else self.stored.name
+
+    @property
+    def order(self) -> str:
+        """``"<"``, ``">"``, or ``"|"`` where the values are single bytes."""
+        return _order_of(self.stored)
+
+    @property
+    def dtype(self) -> np.dtype:
+        """The type of the values that `decode` gives."""
+        return self.decode(np.zeros(1, self.stored)).dtype
+
+    def swapped(self) -> Self:
+        """The same type in the other byte order."""
+        return replace(self, stored=self.stored.newbyteorder())
+
+    def decode(self, stored: np.ndarray) -> np.ndarray:
+        """The values that an array of the `stored` type stands for."""
+        return stored
+
+    def decoding(self, code: str) -> str:
+        """The code that does to the expression `code` what `decode` does to an array."""
+        return code
+
+    def __str__(self) -> str:
+        return {"<": "little-endian ", ">": "big-endian ", "|": ""}[self.order] + self.name
+
+
+@dataclass(frozen=True)
+class BFloat16(Element):
+    """The upper half of a float32. It is stored as uint16, and comes back as float32.
+
+    >>> BFloat16(np.dtype("<u2")).decode(np.array([0x3FC0], "<u2"))
+    array([1.5], dtype=float32)
+    """
+
+    @property
+    def name(self) -> str:
+        return "bfloat16"
+
+    def decode(self, stored: np.ndarray) -> np.ndarray:
+        return (stored.astype("u4") << 16).view("f4")
+
+    def decoding(self, code: str) -> str:
+        return f'({code}.astype("u4") << 16).view("f4")'
+
+
+@dataclass(frozen=True)
+class Int24(Element):
+    """A signed integer of three bytes, as in sound. It comes back as int32.
+
+    Its bytes become the upper three of an int32, and a shift down then keeps the sign.
+
+    >>> Int24().decode(np.frombuffer(bytes([254, 255, 255]), "V3"))
+    array([-2], dtype=int32)
+    """
+
+    stored: np.dtype = np.dtype("V3")
+    is_big_endian: bool = False
+
+    @property
+    def name(self) -> str:
+        return "int24"
+
+    @property
+    def order(self) -> str:
+        return ">" if self.is_big_endian else "<"
+
+    def swapped(self) -> Self:
+        return replace(self, is_big_endian=not self.is_big_endian)
+
+    def decode(self, stored: np.ndarray) -> np.ndarray:
+        weights = np.array([1 << shift for shift in self._shifts()], np.int32)
+        return stored[..., None].view("u1") @ weights >> 8
+
+    def decoding(self, code: str) -> str:
+        weights = ", ".join(f"2**{shift}" for shift in self._shifts())
+        return f'({code}[..., None].view("u1") @ np.int32([{weights}]) >> 8)'
+
+    def _shifts(self) -> tuple[int, int, int]:
+        return (24, 16, 8) if self.is_big_endian else (8, 16, 24)
+
+
+def element(code: str) -> Element:
+    """The element for one of NumPy's codes, such as ``">f4"``."""
+    return Element(np.dtype(code))
+
+
+def _order_of(dtype: np.dtype) -> str:
+    """The byte order of a number, or of the first field in a record that has one."""
+    if not dtype.names:
+        return dtype.base.str[0]
+    orders = (_order_of(dtype[name].base) for name in dtype.names)
+    return next((order for order in orders if order != "|"), "|")
