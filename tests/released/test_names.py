@@ -103,7 +103,7 @@ def test_code_uses_the_names_that_it_used(scope):
     for guess in (scope["recovery"], scope["runner_up"]):
         read = eval(guess.code, {"source": scope["source"], "np": np})
         assert np.array_equal(read, guess.array, equal_nan=True)
-    flipped = eval(scope["explanation"].code, {"x": expected[::-1], "np": np})
+    flipped = eval(scope["explanation"].code, {"x": expected[::-1], "np": np, "torch": torch})
     assert np.array_equal(torch.from_numpy(flipped), expected[::-1])
 
 
