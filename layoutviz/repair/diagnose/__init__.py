@@ -17,6 +17,7 @@ In order:
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, tee
 from typing import Any
 
@@ -29,7 +30,7 @@ from .pair import Given, Pair
 from .report import Diagnosis
 from .verify import Repair, repairs_of
 
-__all__ = ["Diagnosis", "diagnose"]
+__all__ = ["Diagnosis", "assert_matches", "diagnose"]
 
 MAX_CROPS, MAX_CROPS_WITH_MORE = 24, 2  # of one kind; and how many of those also get slices moved
 
@@ -51,6 +52,21 @@ def diagnose(
     >>> lv.diagnose(expected, np.pad(expected.T, 1)).code
     'got[1:-1, 1:-1].T'
     """
+    return _diagnosis(_given(expected, got, rtol, atol))
+
+
+def assert_matches(
+    expected: Any, got: Any, *, rtol: float | None = None, atol: float | None = None
+) -> None:
+    """Raise an AssertionError that holds the diagnosis, unless the shapes and the values agree."""
+    __tracebackhide__ = True  # pytest then points at the caller's line.
+    given = _given(expected, got, rtol, atol)
+    with np.errstate(all="ignore"):
+        if not given.matches:
+            raise AssertionError(str(_diagnosis(given)))
+
+
+def _given(expected: Any, got: Any, rtol: float | None, atol: float | None) -> Given:
     require_array(unlabelled(expected), "diagnose")
     require_array(unlabelled(got), "diagnose")
     if isinstance(got, np.matrix):
@@ -58,11 +74,14 @@ def diagnose(
     for name, value in (("rtol", rtol), ("atol", atol)):
         if value is not None and not (isinstance(value, int | float | np.number) and value >= 0):
             raise LayoutError(f"{name}={quoted(value)} must be a number, 0 or more, such as 1e-5.")
-    given = Given.of(expected, got, rtol, atol)
-    if not 0 < given.expected.size <= given.got.size:
-        return report.of_sizes(given)
+    return Given.of(expected, got, rtol, atol)
+
+
+def _diagnosis(given: Given) -> Diagnosis:
     with np.errstate(all="ignore"):  # Misread bytes hold signalling NaNs and huge exponents.
-        return report.of_search(given, *_search(given))
+        if not 0 < given.expected.size <= given.got.size:
+            return replace(report.of_sizes(given), matches=given.matches)
+        return replace(report.of_search(given, *_search(given)), matches=given.matches)
 
 
 def _search(given: Given) -> tuple[list[Repair], bool]:

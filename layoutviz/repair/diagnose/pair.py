@@ -13,7 +13,7 @@ from ...core.arrays import coordinates, dimension_names, dtype_of, library_of, t
 from .digits import Budget
 from .landmarks import Landmarks
 from .steps import Step, run
-from .values import Tolerance
+from .values import EPS, Tolerance, is_whole, noise, ranks, rounded, underflowed
 
 WORK, WORK_FOR_A_VALUE = 22 * 10**8, 220
 Names = tuple[str, ...]
@@ -41,6 +41,24 @@ class Given:
         return cls(
             e, g, got, dtypes, names, (coordinates(expected), coordinates(got)), asked, budget
         )
+
+    @cached_property
+    def matches(self) -> bool:
+        """Whether the shapes are equal, and the values agree as they stand."""
+        if self.expected.shape != self.got.shape:
+            return False
+        e, g = np.atleast_1d(self.expected, self.got)
+        if not self.is_numeric:
+            return np.array_equal(*ranks(e, g))
+        if self.asked is not None or {e.dtype.kind, g.dtype.kind} <= set("biu"):
+            return not len((self.asked or Tolerance()).differ(g, e))
+        names = [name.replace("complex64", "float32") for name in self.dtypes]
+        precision = max((n for n in names if n in EPS), key=EPS.__getitem__, default="float64")
+        if underflowed(e, precision) or underflowed(g, precision):
+            return False
+        e, g = rounded(e, precision), rounded(g, precision)
+        tolerance = Tolerance() if is_whole(e) and is_whole(g) else noise(e, precision, False)
+        return not len(tolerance.differ(g, e))
 
     @property
     def is_numeric(self) -> bool:

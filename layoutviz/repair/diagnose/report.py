@@ -30,6 +30,7 @@ class Diagnosis(Report):
     closest: str | None = None  #: Failing that, one that gives nearly all of it, or None.
     ambiguous: bool = False  #: Whether repairs that move the elements differently also fit.
     _drawn: Picture | None = None
+    matches: bool = False  #: Whether `assert_matches` would pass.
 
     @property
     def found(self) -> bool:

@@ -104,6 +104,15 @@ def noise(e: np.ndarray, precision: str, was_rounded: bool) -> Tolerance:
     return Tolerance(rtol, rtol * float(np.median(typical)) if was_rounded and len(typical) else 0)
 
 
+def underflowed(a: np.ndarray, precision: str) -> int:
+    """How many values are too small for that precision; 0 if they are only a stray few."""
+    tiny = a[np.abs(a) < np.finfo(precision.replace("bfloat16", "float32")).smallest_normal]
+    if a.dtype.kind not in "fc" or not tiny.any():
+        return 0
+    lost = np.count_nonzero(np.abs(rounded(tiny, precision) - tiny) > 0.1 * np.abs(tiny))
+    return int(lost) if lost > 1e-4 * np.count_nonzero(a) else 0
+
+
 def cluster_edges(e: np.ndarray, g: np.ndarray, tolerance: Tolerance) -> np.ndarray | None:
     """Values in gaps that noise cannot cross, so that the interval in which a value falls can
     stand for it. None if `g` lacks too many of the rarer values of `e`."""
