@@ -1,84 +1,102 @@
-"""How often `recover` is right about real arrays that it gets as bare bytes.
+"""How often `recover` is right about real arrays, in files with each kind of damage.
 
-    python -m benchmarks.hit_rate [--seed N] [--each N] [ARRAYS.npz]
+    python -m benchmarks.hit_rate [--seed N] [--each N] [--shape] [--misses] [ARRAYS.npz]
 
-Each array is tried as it is, and then cropped and converted at random. Byte order and memory order
-are random throughout. With no file, it uses the arrays on which the thresholds were tuned.
+Each trial crops an array at random, and half of them convert it to a type that holds the same
+values. Byte order and memory order are random. With no file, it uses the arrays on which the
+thresholds were tuned.
 """
 
 import argparse
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
 import layoutviz as lv
 
+from .damage import KINDS, Rng, padding
 from .real_arrays import real_arrays
 
 
-def variants(array: np.ndarray, rng: np.random.Generator, each: int) -> Iterator[np.ndarray]:
-    yield array
-    for _ in range(each - 1):
-        sizes = [n if n < 12 else rng.integers(n // 2, n + 1) for n in array.shape]
-        starts = [rng.integers(n - size + 1) for n, size in zip(array.shape, sizes)]
-        part = array[tuple(slice(start, start + size) for start, size in zip(starts, sizes))]
-        wider = [t for t in ("i2", "i4", "i8", "f2", "f4", "f8") if np.can_cast(array.dtype, t)]
-        yield part.astype(rng.choice(wider)) if rng.random() < 0.5 else part
+class Trial(NamedTuple):
+    kind: str
+    is_right: bool
+    is_sure: bool
+    story: str  # what was stored, and what came back
 
 
-def _twins(array: np.ndarray) -> Iterator[np.ndarray]:
-    """The array with axes of equal length exchanged, since no bytes can tell those apart."""
-    turned = map(array.transpose, permutations(range(array.ndim)))
-    return (twin for twin in turned if twin.shape == array.shape)
+def varied(array: np.ndarray, rng: Rng) -> np.ndarray:
+    """A random crop in a random type and byte order, with its axes slowest first in memory."""
+    sizes = [n if n < 12 else rng.integers(n // 2, n + 1) for n in array.shape]
+    starts = [rng.integers(n - size + 1) for n, size in zip(array.shape, sizes)]
+    part = array[tuple(slice(start, start + size) for start, size in zip(starts, sizes))]
+    part = array if rng.random() < 0.25 else part
+    wider = [t for t in ("i2", "i4", "i8", "f2", "f4", "f8") if np.can_cast(array.dtype, t)]
+    dtype = np.dtype(rng.choice(wider)) if rng.random() < 0.5 else array.dtype
+    part = part.astype(dtype.newbyteorder(rng.choice(["<", ">"])))
+    return part.T if rng.random() < 0.5 else part
 
 
-def trial(array: np.ndarray, order: str) -> tuple[dict[str, bool], str]:
-    """The values must be exact. With no hint, the transpose is as right as the array."""
-    data = array.tobytes(order)
-    found = lv.recover(data)
-    got, stored = found.array, array if order == "C" else array.T
-    is_typed = got.dtype.str == array.dtype.str or (
-        got.dtype.str[::2] == array.dtype.str[::2]
-        and np.array_equal(np.frombuffer(data, got.dtype), stored.ravel())
-    )
-    is_whole = is_typed and any(np.array_equal(x, stored, equal_nan=True) for x in (got, got.T))
+def is_same(got: np.ndarray, expected: np.ndarray, is_hinted: bool) -> bool:
+    """The values must be exact, but for the transposes that no bytes can tell.
+
+    With no hint that is the array with its axes reversed, and with one, two equal axes exchanged.
+    """
+    turns = map(got.transpose, permutations(range(got.ndim))) if is_hinted else (got, got.T)
+    is_typed = got.itemsize == expected.itemsize
+    return is_typed and any(np.array_equal(turn, expected, equal_nan=True) for turn in turns)
+
+
+def trial(kind: str, stored: np.ndarray, rng: Rng, is_hinted: bool = False) -> Trial:
+    """A refusal is a miss."""
+    data, expected = KINDS[kind](stored, rng)
+    shape = expected.shape[:: rng.choice([1, -1])]
+    story = f"{expected.dtype.str} {expected.shape} and {len(data) - expected.nbytes} more bytes"
     try:
-        hinted = lv.recover(data, array.shape)
-        is_ordered = any(np.array_equal(x, array, equal_nan=True) for x in _twins(hinted.array))
-        is_misled = hinted.sure and not is_ordered
-    except lv.LayoutError:
-        is_ordered = is_misled = False
-    marks = {
-        "type right": is_typed,
-        "whole shape right with no hint": is_whole,
-        "order right given the extents": is_ordered,
-        "sure with no hint": found.sure,
-        "sure but wrong with no hint": found.sure and not is_whole,
-        "sure but wrong given the extents": is_misled,
-    }
-    return marks, f"{array.dtype.str} {stored.shape} read as {got.dtype.str} {got.shape}"
+        found = lv.recover(data, shape if is_hinted else None)
+    except lv.LayoutError as error:
+        return Trial(kind, False, False, f"{story}: {error}")
+    is_right = is_same(found.array, expected, is_hinted)
+    return Trial(kind, is_right, found.sure, f"{story}: {found.code}")
+
+
+def trials(
+    arrays: Mapping[str, np.ndarray], seed: int, each: int = 1, is_hinted: bool = False
+) -> Iterator[tuple[str, Trial]]:
+    """`each` trials for every array and kind, with the array's name. A series has no rows to pad."""
+    for number, (name, array) in enumerate(arrays.items()):
+        for place, kind in enumerate(KINDS):
+            for repeat in range(each if array.ndim > 1 or KINDS[kind] is not padding else 0):
+                rng = np.random.default_rng([seed, number, place, repeat])
+                yield name, trial(kind, varied(array, rng), rng, is_hinted)
+
+
+def row(title: str, done: list[Trial]) -> str:
+    right, sure = (sum(marks) for marks in zip(*((each.is_right, each.is_sure) for each in done)))
+    misled = sum(each.is_sure and not each.is_right for each in done)
+    return f"| {title} | {len(done)} | {right / len(done):.0%} | {sure / len(done):.0%} | {misled} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("arrays", nargs="?", help="an .npz file of real arrays")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--each", type=int, default=4, help="trials for each array")
+    parser.add_argument("--each", type=int, default=4, help="trials for each array and kind")
+    parser.add_argument("--shape", action="store_true", help="give recover the shape")
+    parser.add_argument("--misses", action="store_true", help="list each miss")
     options = parser.parse_args()
-    rng, totals, count = np.random.default_rng(options.seed), Counter[str](), 0
-    for name, array in (np.load(options.arrays) if options.arrays else real_arrays()).items():
-        for variant in variants(array, rng, options.each):
-            variant = variant.astype(variant.dtype.newbyteorder(rng.choice(["<", ">"])))
-            marks, reading = trial(variant, rng.choice(["C", "F"]))
-            totals.update(marks)
-            count += 1
-            if missed := [mark for mark, holds in marks.items() if "right" in mark and not holds]:
-                sure = "SURE" if marks["sure but wrong with no hint"] else ""
-                print(f"{name}: {reading}: missed", *(m.split()[0] for m in missed), sure)
-    for mark, total in totals.items():
-        print(f"| {mark} | {total} of {count} | {total / count:.0%} |")
+    arrays = np.load(options.arrays) if options.arrays else real_arrays()
+    done = []
+    for name, result in trials(arrays, options.seed, options.each, options.shape):
+        done.append(result)
+        if options.misses and not result.is_right:
+            print(f"{'SURE ' if result.is_sure else ''}{result.kind}: {name}: {result.story}")
+    print("| File | Trials | Right | Sure | Sure and wrong |\n|---|---|---|---|---|")
+    for kind in KINDS:
+        print(row(kind, [result for result in done if result.kind == kind]))
+    print(row("All", done))
 
 
 if __name__ == "__main__":
