@@ -45,7 +45,7 @@ def test_refusals(options, cause):
         lv.ftorch.from_array((2, 3), **options)
 
 
-def test_the_unreleased_calls_give_the_wanted_tensor_in_their_models():
+def test_the_calls_that_permute_give_the_wanted_tensor_in_their_models():
     for want in ORDERS[1:]:
         advice = lv.ftorch.advise("real, target :: x(2,3,4)", want)
         axes = re.search(r"permute_dims=(.*)\)", advice.calls["permute_dims"].fortran)[1]
@@ -210,7 +210,7 @@ def test_symbols_decide_the_copy_and_the_copy_back(declaration, section, copied,
 def test_what_the_report_says(declaration, section, said):
     report = str(lv.ftorch.advise(declaration, "2 1", section=section))
     assert said in report
-    assert "permute_shape" not in report and "permute_dims" not in report
+    assert "permute_shape" not in report
 
 
 @pytest.mark.parametrize(
@@ -238,3 +238,87 @@ def test_extents_may_be_elements_of_an_array():
     text = "integer :: dims(2) = [4, 7]\nreal :: x(dims(1), dims(2))\ntype(torch_tensor) :: t(1)"
     assert lv.ftorch.advise(text, "dims(2), dims(1)").layout.shape == (7, 4)
     assert lv.ftorch.advise(text, "2 1", {"dims": (2, 5)}).layout.shape == (5, 2)
+
+
+def test_one_call_is_printed_where_it_suits_every_release():
+    report = str(lv.ftorch.advise("real, target :: x(n,m)", "n m"))
+    call = "call torch_tensor_from_array(tensor, x, torch_kCPU)"
+    assert f"In FTorch 2.0, 1.2 and 1.1:\n    {call}\n" in report
+    assert report.count("call ") == 1
+
+
+def test_otherwise_the_call_for_2_0_comes_first():
+    advice = lv.ftorch.advise("real, target :: x(n,m)", "m n")
+    new, old = str(advice).split("In FTorch 2.0:")[1].split("In FTorch 1.1 and 1.2:")
+    assert new.strip() == advice.calls["permute_dims"].fortran
+    assert "from_blob" in old and "permute_dims" not in old
+    assert list(advice.calls) == ["layout", "permute_shape", "permute_dims"]
+
+
+@pytest.mark.gfortran
+@pytest.mark.parametrize("want", ["1 2 3 4 5 6", "6 1 3 2 5 4"])
+def test_above_rank_five_the_call_for_2_0_passes_strides(want):
+    """gfortran works out the arguments, and a routine that takes 64-bit integers prints them."""
+    declaration = "real :: x(2,3,4,5,6,7)"
+    advice = lv.ftorch.advise(declaration, want)
+    assert list(advice.calls) == ["layout"]
+    use, code = re.search(r"(?s)2.0:\n(.*?)\n(.*)In FTorch 1", str(advice)).groups()
+    printed = lv.fortran.run(f"""{use}
+        integer, parameter :: tensor = 0, torch_kFloat32 = 0, torch_kFloat64 = 0, torch_kCPU = 0
+        {declaration}
+        {code}
+        contains
+        subroutine torch_tensor_from_blob(tensor, data, ndims, sizes, strides, dtype, device)
+          use iso_c_binding
+          integer :: tensor, ndims, dtype, device
+          type(c_ptr) :: data
+          integer(c_int64_t) :: sizes(ndims), strides(ndims)
+          print *, sizes, strides
+        end
+        end""")
+    assert tuple(map(int, printed.split())) == advice.layout.shape + advice.layout.strides
+
+
+@pytest.mark.parametrize(
+    "declaration, said",
+    [
+        ("real(8) x(2,3)", "arrives as float64, and a float32 model will refuse it"),
+        ("real*8 x(2,3)", "arrives as float64, and"),
+        ("real(kind=real64) x(2,3)", "arrives as float64, and"),
+        ("double precision x(2,3)", "`double precision` arrives as float64, and"),
+        ("real(r8) x(2,3)", "`real(r8)` arrives as float64 if that kind is double precision"),
+        ("integer, parameter :: sp = kind(1d0)\nreal(sp) x(2,3)", "arrives as float64 if"),
+        ("real x(2,3)", None),
+        ("real(real32) x(2,3)", None),
+        ("real(shr_kind_r4) x(2,3)", None),
+        ("integer, parameter :: wp = kind(1.0)\nreal(wp) x(2,3)", None),
+        ("integer(8) x(2,3)", None),
+    ],
+)
+def test_double_precision_is_warned_of(declaration, said):
+    warnings = lv.ftorch.advise(declaration, "1 2").warnings
+    assert [said in warning for warning in warnings] == ([True] if said else [])
+
+
+def test_a_float32_model_does_refuse_float64():
+    x = torch.zeros(2, 3, dtype=torch.float64)
+    with pytest.raises(RuntimeError, match="same dtype"):
+        torch.nn.Linear(3, 4)(x)
+    assert torch.nn.Linear(3, 4)(x.float()).shape == (2, 4)
+
+
+@pytest.mark.parametrize("sizes", [None, "a=3", "b=4", "c=5"])
+def test_made_up_extents_all_differ(sizes):
+    for bounds in ["a,b,c", "3,b,c", "a,a+1,c", "0:a,b,4", "a,b,2*c", "l:a,m:b,c"]:
+        for subscripts in product([":", ":n{}", "i{0}:j{0}", "k{}"], repeat=3):
+            rank = sum(":" in subscript for subscript in subscripts)
+            if rank and (not sizes or subscripts.count(":") > 1):
+                section = ",".join(text.format(axis) for axis, text in enumerate(subscripts))
+                want = range(1, rank + 1)
+                shape = lv.ftorch.advise(f"real x({bounds})", want, sizes, section).layout.shape
+                is_forced = (bounds, sizes) in [("0:a,b,4", "a=3"), ("0:a,b,4", "b=4")]
+                assert is_forced or len(set(shape) - {1}) == rank, (bounds, section, shape)
+
+
+def test_extents_that_must_be_equal_are_warned_of():
+    assert "equal extent" in lv.ftorch.advise("real :: a(n,n)", "1 2").warnings[0]

@@ -38,6 +38,28 @@ class Designator:
         return read_bounds(self.shape[0].text)
 
     @property
+    def type(self) -> str:
+        """The array's type with no blanks, as in ``real(r8)``, whether declared or implicit."""
+        return self.program.type_of(self.array)
+
+    @property
+    def kept_axes(self) -> list[int]:
+        """The axes of the array that the section keeps: those with a range, and not an index."""
+        return [axis for axis, parts in enumerate(self.subscripts) if len(parts) == 3]
+
+    @property
+    def extents(self) -> list[str]:
+        """The section's shape in the user's own symbols, such as ``["ncol", "pver"]``."""
+        extents = []
+        for number, axis in enumerate(self.kept_axes, 1):
+            (lower, upper), (lo, hi, step) = self.bounds[axis], self.subscripts[axis]
+            has_open_start = not lo and not upper and self.is_dynamic  # It need not be 1.
+            counts_from_one = (lo or lower) == "1" and step in ("", "1") and not has_open_start
+            last = hi or upper
+            extents.append(last if counts_from_one and last else f"size({self.text},{number})")
+        return extents
+
+    @property
     def is_dynamic(self) -> bool:
         """Whether the array can get new bounds while the program runs."""
         return not self.array.bounds or bool({"allocatable", "pointer"} & self.array.attributes)

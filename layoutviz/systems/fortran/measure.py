@@ -33,30 +33,10 @@ class Measured:
 
 def measure(part: Designator, sizes: Sizes) -> Measured:
     """The layouts. Every size that they depend on must be known."""
-    return _Ruler(part, _read_sizes(sizes), None).measure()
+    return Ruler(part, read_sizes(sizes), None).measure()
 
 
-def illustrate(part: Designator, sizes: Sizes) -> Measured:
-    """The layouts, with the smallest handy value for each size that is not known."""
-    given = _read_sizes(sizes)
-    problems = []
-    for margin in (0, 1, 2, 10, 100, 10_000):
-        ruler = _Ruler(part, given, margin)
-        try:
-            measured = ruler.measure()
-        except LayoutError as error:
-            if not ruler.made_up:
-                raise
-            problems.append(f"{error} (The sizes {ruler.made_up} were made up: give yours.)")
-        else:
-            if measured.layout.size or not measured.made_up:
-                return measured
-    if problems:
-        raise LayoutError(problems[0])
-    return measured
-
-
-def _read_sizes(sizes: Any) -> dict[str, int]:
+def read_sizes(sizes: Any) -> dict[str, int]:
     if isinstance(sizes, str):
         text = re.sub(r"\s*[=:]\s*", "=", re.sub(r"[{}'\"]", "", plain_text(sizes, "sizes")))
         pairs = [pair.partition("=")[::2] for pair in split(text, r"[\s,;]+") if pair]
@@ -75,11 +55,18 @@ def _read_sizes(sizes: Any) -> dict[str, int]:
     return known
 
 
-class _Ruler:
+class Ruler:
     """With a `margin` it makes up missing sizes, and keeps subscripts that far inside."""
 
-    def __init__(self, part: Designator, given: dict[str, int], margin: int | None) -> None:
+    def __init__(
+        self,
+        part: Designator,
+        given: dict[str, int],
+        margin: int | None,
+        preferred: dict[str, int] | None = None,
+    ) -> None:
         self.part, self.program, self.given, self.margin = part, part.program, given, margin
+        self.preferred = preferred or {}
         self.made_up: dict[str, int] = {}
         self._worked_out: dict[Fact, int] = {}
 
@@ -151,7 +138,8 @@ class _Ruler:
 
     def make_up(self, name: str, guess: int | None) -> int:
         extent = 3 + len(self.made_up) + 3 * (self.margin or 0)
-        return self.made_up.setdefault(name, extent if guess is None else guess)
+        value = self.preferred.get(name, extent if guess is None else guess)
+        return self.made_up.setdefault(name, value)
 
     def inquire(self, call: str) -> int | None:
         """The value of ``size(a,1)``, ``lbound(a,1)`` or ``ubound(a,1)``, if `a` is known."""

@@ -18,18 +18,18 @@ def from_array(
 ) -> Layout:
     """The layout that Torch receives from ``torch_tensor_from_array`` for a Fortran `shape`.
 
-    :param layout: Releases 1.0 and 1.1. It lists the axes from the fastest in memory, and leaves
+    :param permute_dims: Release 2.0: ``torch.permute``, counted from 1.
+    :param layout: Releases 1.0 to 1.2. It lists the axes from the fastest in memory, and leaves
         the shape as it is. So any but the default rereads the memory, and usually scrambles it.
         Only from 1.1 on may it be left out.
-    :param permute_shape: The unreleased branch ``C-layout``. It permutes the shape by `layout`
-        first. **That is a safe transpose only if the layout is its own inverse.** `compare` tells.
-    :param permute_dims: The development line: ``torch.permute``, counted from 1. This follows
-        the maintainers' description, and was not checked against a run.
+    :param permute_shape: The branch ``C-layout``, which was never released. It permutes the shape
+        by `layout` first. **That is a safe transpose only if the layout is its own inverse.**
+        `compare` tells.
 
-    >>> lv.ftorch.from_array((16, 100), layout=[2, 1]).strides
-    (100, 1)
-    >>> lv.ftorch.from_array((16, 100), layout=[2, 1], permute_shape=True)
+    >>> lv.ftorch.from_array((16, 100), permute_dims=[2, 1])
     Layout(shape=(100, 16), strides=(16, 1), offset=0)
+    >>> lv.ftorch.from_array((16, 100), layout=[2, 1])
+    Layout(shape=(16, 100), strides=(100, 1), offset=0)
     """
     shape = read_shape(shape)
     if permute_shape not in (True, False):

@@ -1,43 +1,51 @@
-"""What to write to get a tensor with its axes in a wanted order, and why."""
+"""What to write to get a tensor with the axes that a model wants, and why."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from ...core.errors import LayoutError, quoted
+from ...core.errors import CopyNeeded, LayoutError, quoted
 from ...core.layout import Layout
-from ...core.strides import take
-from ...core.typed import Ints, plain_text, read_ints, read_permutation
+from ...core.strides import inverse, position, take
+from ...core.typed import Ints
 from ...draw import Buffer, Code, Picture, Reading, Report, with_origins
-from ..fortran.declarations import WORD
 from ..fortran.designator import Designator, read_designator
-from ..fortran.measure import Measured, Sizes, illustrate
-from ..fortran.source import match, split
-from . import remarks
-from .calls import Call, from_one, write_calls
+from ..fortran.example import illustrate
+from ..fortran.measure import Measured, Sizes
+from . import kinds, remarks
+from .calls import (
+    MAX_ARRAY_RANK,
+    Call,
+    is_in_order,
+    with_layout,
+    with_permute_dims,
+    with_permute_shape,
+)
+from .want import Want, looks_like_one_merge, read_want
 
 
 @dataclass(frozen=True, repr=False)
 class Advice(Report):
-    """What `advise` found. It prints the call for FTorch 1.1, and holds the others in `calls`.
+    """What `advise` found. It prints the call for FTorch 2.0, and for 1.x if that differs.
 
     >>> advice = lv.ftorch.advise("real, target :: x(nx,nb)", "nb nx")
     >>> print(advice.calls["permute_dims"].fortran)
     call torch_tensor_from_array(tensor, x, torch_kCPU, permute_dims=[2,1])
     """
 
-    #: The array's own memory, with its axes in the wanted order. Missing sizes are made up.
+    #: The array's own memory, with the wanted axes. If no strides can merge them there, it is the
+    #: layout of a row-major copy. Missing sizes are made up.
     layout: Layout
-    #: ``"layout"`` is the call for FTorch 1.1. Up to rank 5 there are also ``"permute_shape"`` and
-    #: ``"permute_dims"``, for two unreleased interfaces, which have not been run.
+    #: ``"layout"`` is the call for FTorch 1.x. Up to rank 5 there are also ``"permute_dims"``, for
+    #: 2.0, and ``"permute_shape"``, for a branch that was never released.
     calls: dict[str, Call]
     warnings: tuple[str, ...]  #: What could hide or cause a mistake.
     _part: Designator = field(compare=False)
     _example: Measured = field(compare=False)
-    _axes: Ints = field(compare=False)
+    _want: Want = field(compare=False)
+    _for_2_0: Call = field(compare=False)  # at any rank
+    _test_instead = "`.warnings` or `.contiguous`"
 
     @property
     def contiguous(self) -> bool:
@@ -45,36 +53,69 @@ class Advice(Report):
         return self.layout.is_contiguous()
 
     def _parts(self) -> list[str | Code]:
-        part, call = self._part, self.calls["layout"]
-        shape = ", ".join(take(_extents(part), self._axes))
-        if call.copied:
-            verdict = f"Torch gets a copy of `{part.text}`, with shape `({shape})`. "
-            verdict += remarks.why_copied(part, self._example)
-        else:
-            verdict = f"Torch gets `{part.text}` with shape `({shape})`, and on the CPU no copy."
-        parts: list[str | Code] = [verdict, "In FTorch 1.1:", Code(call.fortran)]
-        if call.after:
-            parts += [remarks.when_to_copy_back(part), Code(call.after)]
-        parts += remarks.savings(part, self._example, self._axes)
-        parts.append(self._illustration(call.layout))
+        part, after = self._part, self._for_2_0.after
+        parts: list[str | Code] = [self._verdict(), *self._calls_by_version()]
+        if after:
+            parts += [remarks.when_to_copy_back(part), Code(after)]
+        if not self._want.only_reorders:
+            parts += remarks.in_torch(part, self._want)
+        parts += remarks.savings(part, self._example, self._want)
+        parts.append(self._illustration())
         return parts + [f"Warning: {warning}" for warning in self.warnings]
 
-    def _illustration(self, layout: Layout) -> str:
-        made_up = ", ".join(f"{name}={value}" for name, value in self._example.made_up.items())
+    def _verdict(self) -> str:
+        part, copied = self._part, self._for_2_0.copied
+        given = f"a copy of `{part.text}`" if copied else f"`{part.text}`"
+        shape = remarks.shape_in_symbols(part, self._want)
+        if not self._want.only_reorders:
+            verdict = f"Torch gets {given} as it is, and one line there gives it shape `{shape}`."
+        elif copied:
+            verdict = f"Torch gets {given}, with shape `{shape}`."
+        else:
+            verdict = f"Torch gets {given} with shape `{shape}`, and on the CPU no copy."
+        return f"{verdict} {remarks.why_copied(part, self._example)}" if copied else verdict
+
+    def _calls_by_version(self) -> list[str | Code]:
+        order = _order_in_fortran(self._want)
+        new, old = Code(self._for_2_0.fortran), Code(self.calls["layout"].fortran)
+        if is_in_order(order) and len(order) <= MAX_ARRAY_RANK:
+            return ["In FTorch 2.0, 1.2 and 1.1:", new]
+        return ["In FTorch 2.0:", new, "In FTorch 1.1 and 1.2:", old]
+
+    def _illustration(self) -> str:
+        """What the model gets at the sizes of the example."""
+        example = self._example
+        layout, _ = _as_wanted(Layout.column_major(example.layout.shape), self._want)
+        made_up = ", ".join(f"{name}={value}" for name, value in example.made_up.items())
         sizes = f"With the made-up sizes `{made_up}`" if made_up else "At these sizes"
+        subject = "the tensor" if self._want.only_reorders else "the model's input"
         packing = "contiguous" if layout.is_contiguous() else "not contiguous"
         return (
-            f"{sizes} the tensor has shape {layout.shape} and strides {layout.strides} in "
+            f"{sizes} {subject} has shape {layout.shape} and strides {layout.strides} in "
             f"elements: {packing}."
         )
 
     def _picture(self) -> Picture:
-        layout = self._example.layout
-        array = Reading(layout, self._part.text, lower_bounds=(1,) * layout.ndim)
-        copied = self.calls["layout"].copied
-        title = "your order, before the copy" if copied else "the tensor that you want"
-        tensor = Reading(self.layout, title)
-        return Picture(with_origins([Buffer([array, tensor], self._example.whole.size)]))
+        section, slots = self._example.layout, self._example.whole.size
+        array = Reading(section, self._part.text, lower_bounds=(1,) * section.ndim)
+        _, is_view = _as_wanted(section, self._want)
+        if is_view:
+            copied = self._for_2_0.copied
+            title = "your order, before the copy" if copied else "the tensor that you want"
+            return Picture(with_origins([Buffer([array, Reading(self.layout, title)], slots)]))
+        source = with_origins([Buffer([array], slots)], always=True)
+        copy = Reading(self.layout, "the tensor that you want", origin=self._origin)
+        return Picture([*source, Buffer([copy], title="copy", is_copy=True)])
+
+    def _origin(self, index: Ints) -> int:
+        """The row-major position, in the section, of an element of the wanted tensor."""
+        shape, order = self._example.layout.shape, self._want.order
+        rest = position(self.layout.shape, index)
+        unmerged: list[int] = []
+        for extent in reversed(take(shape, order)):
+            rest, subscript = divmod(rest, extent)
+            unmerged.insert(0, subscript)
+        return position(shape, take(unmerged, inverse(order)))
 
 
 def advise(
@@ -83,23 +124,52 @@ def advise(
     sizes: Sizes = None,
     section: str | None = None,
 ) -> Advice:
-    """The Fortran that hands an array, or a section, to Torch with its axes in a wanted order.
+    """The Fortran that hands an array, or a section, to Torch with the axes that a model wants.
 
     `want` lists the axes by extent or range, as in ``"pver its:ite"``, or by number, counted from
-    1. An axis that the section drops is left out, and is not counted. The code is right at every
-    size: `sizes` only sets the example. It needs ``use ftorch`` and
-    ``type(torch_tensor) :: tensor``.
+    1. An axis that the section drops is left out, and is not counted. Brackets merge axes, the
+    last of them fastest, as in ``"ncol (pcnst pver)"``. A ``1`` among extents adds an axis, as in
+    ``"ncol 1"``, and so does ``()``. For these the array goes over as it is, and the advice gives
+    the line of torch that follows.
+
+    The code is right at every size: `sizes` only sets the example. It is in free form and lower
+    case, and needs ``use ftorch`` and ``type(torch_tensor) :: tensor``. It copies unless the
+    symbols show that the section is contiguous. An undeclared name in a subscript is taken for a
+    scalar, and code that is not shown is trusted to leave the names in the bounds unchanged.
 
     >>> lv.ftorch.advise("real, target :: x(nx,nb)", "nb nx", {"nx": 3, "nb": 5}).layout
     Layout(shape=(5, 3), strides=(3, 1), offset=0)
+    >>> lv.ftorch.advise("real, target :: q(5,3,2)", "5 (2 3)").layout
+    Layout(shape=(5, 6), strides=(1, 5), offset=0)
     """
     part = read_designator(declaration, section)
     _check(part)
     example = illustrate(part, sizes)
-    axes = _read_want(want, part)
-    calls = write_calls(part, axes, example.layout.shape)
-    warnings = tuple(remarks.warnings(part, example, axes))
-    return Advice(example.layout.permute(axes), calls, warnings, part, example, axes)
+    wanted = read_want(want, part)
+    order, shape = _order_in_fortran(wanted), example.layout.shape
+    calls = {"layout": with_layout(part, order, shape)}
+    for_2_0 = with_permute_dims(part, order, shape)
+    if len(order) <= MAX_ARRAY_RANK:
+        calls |= {"permute_shape": with_permute_shape(part, order, shape), "permute_dims": for_2_0}
+    warnings = list(remarks.warnings(part, example, wanted))
+    if looks_like_one_merge(want):
+        warnings.append("one pair of brackets round all of `want` merges nothing. Two pairs do.")
+    layout, _ = _as_wanted(example.layout, wanted)
+    return Advice(layout, calls, tuple(warnings), part, example, wanted, for_2_0)
+
+
+def _order_in_fortran(want: Want) -> Ints:
+    """The order for the call. If torch has a line to run anyway, that line also permutes."""
+    return want.order if want.only_reorders else tuple(sorted(want.order))
+
+
+def _as_wanted(section: Layout, want: Want) -> tuple[Layout, bool]:
+    """The layout that permuting and reshaping `section` gives, and whether that is a view."""
+    shape = want.shape_from(section.shape)
+    try:
+        return section.permute(want.order).reshape(shape), True
+    except CopyNeeded:
+        return Layout.row_major(shape), False
 
 
 def _check(part: Designator) -> None:
@@ -121,7 +191,7 @@ def _check(part: Designator) -> None:
             f"{component} is a component of the type {owner}, and the code needs a variable of "
             f"that type. Declare one, or name it, as in section='state%{component}'."
         )
-    if not _kept(part):
+    if not part.kept_axes:
         raise LayoutError(f"{part.text} is one element. Keep an axis with a range such as 2:2.")
     last, upper = part.subscripts[-1], part.bounds[-1][1]
     is_constant = "parameter" in part.array.attributes
@@ -130,62 +200,4 @@ def _check(part: Designator) -> None:
             f"Fortran does not know the size of {part.name}({part.shape[0].text}). Declare its "
             "extents, or end a * axis in the section, as in section='x(:,1:n)'."
         )
-
-
-def _kept(part: Designator) -> list[int]:
-    return [axis for axis, parts in enumerate(part.subscripts) if len(parts) == 3]
-
-
-def _extents(part: Designator) -> list[str]:
-    """The section's shape, in the user's own symbols."""
-    extents = []
-    for number, axis in enumerate(_kept(part), 1):
-        (lower, upper), (lo, hi, step) = part.bounds[axis], part.subscripts[axis]
-        is_plain = (lo or lower) == "1" and step in ("", "1") and (hi or upper)
-        if not lo and not upper and part.is_dynamic:
-            is_plain = False  # Its lower bound need not be 1.
-        extents.append(hi or upper if is_plain else f"size({part.text},{number})")
-    return extents
-
-
-def _read_want(want: Any, part: Designator) -> Ints:
-    kept = _kept(part)
-    if not isinstance(want, str):
-        want = " ".join(map(str, want)) if isinstance(want, Iterable) else str(want)
-    text = re.sub(r"\s*([-+*/%])\s*", r"\1", plain_text(want, "want").lower())
-    declared = [part.bounds[axis][1] or f"size({part.name},{axis + 1})" for axis in kept]
-    if not re.search(r"[a-wyz]|\bx", text):
-        numbers = [str(n) for n in read_ints(text, "want")]
-        # Numbers that could be axes are axes. Others may be the extents, as in u(10,20).
-        if sorted(numbers) != sorted(declared) or max(map(int, numbers)) <= len(kept):
-            return read_permutation(text, len(kept), "want", 1, "FTorch")
-        text = " ".join(numbers)
-    if inside := match(r"[(\[](~*)[)\]]", text.replace("{", "(").replace("}", ")")):
-        text = inside[0].strip("/")
-    words = [word.replace(" ", "") for word in split(text, r"[\s,;×'\"]+") if word]
-    words = [word for word in words if word != "x" or "x" in declared]
-    for names in (
-        [{name} for name in declared],
-        [{part.subscripts[axis][1] or name} for axis, name in zip(kept, declared)],
-        [_other_names(part, axis) for axis in kept],
-    ):
-        meant = [_axes_called(word, names) for word in words]
-        if sorted(meant) == [[axis] for axis in range(len(kept))]:
-            return tuple(axis for [axis] in meant)
-    raise LayoutError(
-        f"want={quoted(want)} must name each of the distinct extents {', '.join(declared)} once. "
-        f"Or give axis numbers from 1, as in {from_one(range(len(kept))[::-1])}."
-    )
-
-
-def _other_names(part: Designator, axis: int) -> set[str]:
-    """Its range, as in ``its:ite``, or a word in that: ``pver`` for ``pver+1``."""
-    (lower, upper), (lo, hi, _) = part.bounds[axis], part.subscripts[axis]
-    words = re.findall(WORD, f"{upper} {lo} {hi}")
-    return {f"{lower}:{upper}", f"{lo}:{hi}", upper, hi, *words} if upper or words else set()
-
-
-def _axes_called(word: str, names: list[set[str]]) -> list[int]:
-    """A name that no axis has may stand for one that has none, as in ``q(:ncol,:)``."""
-    nameless = [axis for axis, own in enumerate(names) if not own and word.isidentifier()]
-    return [axis for axis, own in enumerate(names) if word in own] or nameless
+    kinds.bits_of(part)  # It refuses the types that FTorch lacks.

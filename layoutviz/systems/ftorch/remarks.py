@@ -1,17 +1,25 @@
 """The sentences around the code: why it copies, how not to, and what could hide a mistake."""
 
-import re
 from collections.abc import Iterator
 
 from ...core.strides import take
 from ...core.typed import Ints
+from ...draw import Code
 from ..fortran.designator import Designator
 from ..fortran.measure import Measured
-from . import storage
-from .calls import from_one
+from . import kinds, storage, torch_side
+from .calls import MAX_ARRAY_RANK, from_one
+from .want import Want
+
+
+def shape_in_symbols(part: Designator, want: Want) -> str:
+    """The wanted shape in the user's own names, as in ``(ncol, pcnst*pver)``."""
+    sizes = ["*".join(_factors(part, group)) or "1" for group in want.groups]
+    return f"({', '.join(sizes)})"
 
 
 def why_copied(part: Designator, example: Measured) -> str:
+    """The reason why Fortran has to copy the section before the call."""
     if not storage.has_no_gaps(part):
         if example.made_up or example.layout.is_contiguous("F"):
             trouble = "is not sure to be contiguous at every size"
@@ -25,80 +33,125 @@ def why_copied(part: Designator, example: Measured) -> str:
 
 
 def when_to_copy_back(part: Designator) -> str:
-    if {"intent(out)", "intent(inout)"} & part.root.attributes:
+    """The sentence that introduces the copy back."""
+    if _is_result(part):
         return "Once Torch has finished, copy its results back:"
     return "If Torch writes to the tensor, copy its results back once it has finished:"
 
 
-def savings(part: Designator, example: Measured, axes: Ints) -> Iterator[str]:
-    """What avoids the copy, or would."""
+def in_torch(part: Designator, want: Want) -> Iterator[str | Code]:
+    """The line that merges or adds axes, whether it copies, and how it numbers the values."""
+    yield "Then in torch, in the model's `forward`:"
+    yield Code(f"tensor{torch_side.methods(want)}")
+    if torch_side.merges_in_place(want):
+        yield "That line makes a view, and copies nothing."
+    else:
+        yield (
+            "That line copies, unless an axis has extent 1. A merge is a view only if it takes "
+            "neighbouring axes of the Fortran array, and lists them from the last to the first."
+        )
+    for group in want.merged:
+        *_, fastest = factors = _factors(part, group)
+        yield (
+            f"Along the axis of `{'*'.join(factors)}` values, the index of `{fastest}` runs "
+            "fastest. The model must have been trained that way."
+        )
+    if _is_result(part):
+        yield (
+            f"A model that returns `{part.text}` must undo that line, and return the shape "
+            f"`({', '.join(part.extents)})`."
+        )
+
+
+def savings(part: Designator, example: Measured, want: Want) -> Iterator[str | Code]:
+    """What avoids the copy in Fortran, or would."""
     if not storage.needs_copy(part):
         if not storage.is_target(part):
             yield "The `target` line saves a copy. It belongs beside the declaration."
     elif not storage.has_no_gaps(part):
-        if (sliced := _torch_slice(part, example, axes)) and not storage.may_be_strided(part):
-            yield f"Or pass all of `{part.name}`, unpermuted, and slice in torch: `{sliced}`."
+        if not storage.may_be_strided(part):
+            yield from _slicing_in_torch(part, example, want)
     elif not storage.can_never_be_target(part):
-        missing, caveat = [], ""
-        if not storage.is_target(part):
-            missing.append(f"`target` to `{part.root.name}`")
-        if storage.may_be_strided(part):
-            missing.append(f"`contiguous` to `{part.name}`")
-            caveat = " A caller that passes a section with gaps then makes one instead."
-            if "pointer" in part.array.attributes:
-                caveat = " It must then never point at a section with gaps."
-        yield f"Adding {' and '.join(missing)} would save the copy.{caveat}"
+        yield _missing_attributes(part)
 
 
-def warnings(part: Designator, example: Measured, axes: Ints) -> Iterator[str]:
+def warnings(part: Designator, example: Measured, want: Want) -> Iterator[str]:
+    """What could cause a mistake, or hide one from a test."""
     shape = example.layout.shape
     if not part.array.types:
-        type_ = part.program.type_of(part.array)
-        yield f"the text gives `{part.name}` no type. This code is right only if it is `{type_}`."
+        yield (
+            f"the text gives `{part.name}` no type. This code is right only if it is `{part.type}`."
+        )
     if "optional" in part.root.attributes:
         yield f"run this only if `present({part.root.name})`."
-    if not example.made_up:
-        long = [extent for extent in shape if extent > 1]
-        if equal := sorted({extent for extent in long if long.count(extent) > 1}):
-            yield (
-                f"several axes have the equal extent {equal[0]}, which would hide a mistake in "
-                "their order: the shape would still fit. Test once with extents that all differ."
-            )
-        if 1 in shape and len(shape) > 1:
-            yield "an axis of extent 1 would hide a mistake in its place. Test a longer one too."
-    if not storage.needs_copy(part) and _scrambles(shape, axes):
-        yield f"`layout={from_one(axes)}` alone keeps the shape {shape}, and would scramble it."
+    long = [extent for extent in shape if extent > 1]
+    if equal := sorted({extent for extent in long if long.count(extent) > 1}):
+        yield (
+            f"several axes have the equal extent {equal[0]}, which would hide a mistake in "
+            "their order: the shape would still fit. Test once with extents that all differ."
+        )
+    if 1 in shape and len(shape) > 1 and not example.made_up:
+        yield "an axis of extent 1 would hide a mistake in its place. Test a longer one too."
+    if want.only_reorders and not storage.needs_copy(part) and _scrambles(shape, want.order):
+        yield (
+            f"on FTorch 1.x, `layout={from_one(want.order)}` alone keeps the shape {shape}, and "
+            "would scramble it."
+        )
+    if kinds.is_double(part) or kinds.may_be_double(part):
+        yield _arrives_as_float64(part)
+
+
+def _factors(part: Designator, group: Ints) -> list[str]:
+    """The extents of some axes, each in brackets if it is a sum that is to be multiplied."""
+    extents = take(part.extents, group)
+    return [f"({e})" if len(group) > 1 and set(e) & set("+-/") else e for e in extents]
+
+
+def _is_result(part: Designator) -> bool:
+    return bool({"intent(out)", "intent(inout)"} & part.root.attributes)
+
+
+def _slicing_in_torch(part: Designator, example: Measured, want: Want) -> Iterator[str | Code]:
+    cut = torch_side.sliced(part, example, want)
+    if cut is None or len(part.subscripts) > MAX_ARRAY_RANK:
+        return
+    how = "unpermuted" if storage.is_target(part) else "unpermuted and as a `target`"
+    cost = "That line copies." if cut.copies else "That copies nothing."
+    yield f"Or pass all of `{part.name}`, {how}, and slice in torch: `{cut.code}`. {cost}"
+    if cut.integers:
+        fortran, python = torch_side.sending(part, cut.integers)
+        names = " and ".join(f"`{name}`" for name in cut.integers.values())
+        yield (
+            f"A model takes nothing but tensors, so send {names} as one more of the `inputs` to "
+            "`torch_model_forward`:"
+        )
+        yield Code(fortran)
+        yield "Read that input at the start of `forward`:"
+        yield Code(python)
+        yield "Export with `torch.jit.script`, since a trace would keep the value that it saw."
+
+
+def _missing_attributes(part: Designator) -> str:
+    missing, caveat = [], ""
+    if not storage.is_target(part):
+        missing.append(f"`target` to `{part.root.name}`")
+    if storage.may_be_strided(part):
+        missing.append(f"`contiguous` to `{part.name}`")
+        caveat = " A caller that passes a section with gaps then makes one instead."
+        if "pointer" in part.array.attributes:
+            caveat = " It must then never point at a section with gaps."
+    return f"Adding {' and '.join(missing)} would save the copy.{caveat}"
+
+
+def _arrives_as_float64(part: Designator) -> str:
+    type_ = part.type.replace("doubleprecision", "double precision")
+    proviso = "" if kinds.is_double(part) else " if that kind is double precision"
+    return (
+        f"`{type_}` arrives as float64{proviso}, and a float32 model will refuse it. "
+        "Cast it in torch with `.float()`, which copies."
+    )
 
 
 def _scrambles(shape: Ints, layout: Ints) -> bool:
     """Whether `layout` alone gives a tensor that is no transpose of the array."""
     return [n for n in take(shape, layout) if n != 1] != [n for n in shape if n != 1]
-
-
-def _torch_slice(part: Designator, example: Measured, axes: Ints) -> str | None:
-    """The section in Python, if that can be written simply and for every size."""
-    items: list[str] = []
-    flips: list[str] = []
-    if part.bounds[-1][1] == "*":
-        return None
-    for axis, (bounds, parts, key) in enumerate(zip(part.bounds, part.subscripts, example.key)):
-        starts_at_one = bounds[0] == "1" and bounds[1]
-        if storage.is_whole(part, axis):
-            items.append(":")
-        elif all(re.fullmatch(r"-?\d+", text) for text in [*bounds, *filter(None, parts)]):
-            if isinstance(key, int):
-                items.append(str(key))
-                continue
-            picked = range(example.whole.shape[axis])[key]
-            if picked.step < 0:
-                flips.append(str(sum(":" in item for item in items)))
-                picked = picked[::-1]
-            step = f":{picked.step}" if picked.step > 1 else ""
-            items.append(f"{picked.start}:{picked[-1] + 1 if picked else 0}{step}")
-        elif starts_at_one and (found := re.fullmatch(r"1?:(\w+):1?|(\w+)", ":".join(parts))):
-            items.append(f"0:{found[1]}" if found[1] else f"{found[2]} - 1")
-        else:
-            return None
-    flip = f".flip({', '.join(flips)})" if flips else ""
-    permute = "" if list(axes) == sorted(axes) else f".permute{axes}"
-    return f"tensor[{', '.join(items)}]{flip}{permute}"
