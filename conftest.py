@@ -1,13 +1,53 @@
-"""Without gfortran its tests are skipped, visibly. In CI they fail instead."""
+"""Tests that need another program.
+
+Without gfortran its tests are skipped, visibly. In CI they fail instead. Without FTorch its tests
+are skipped everywhere, and the recordings in tests/recorded/ stand guard.
+"""
 
 import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 
 import layoutviz
 
 MISSING = "gfortran is not installed, so no real Fortran ran"
+NO_FTORCH = "FTORCH_PREFIX names no installed FTorch 1.1, so the real library did not run"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--record-ftorch", action="store_true", help="write down what the installed FTorch does"
+    )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("ftorch") and not os.environ.get("FTORCH_PREFIX"):
+        pytest.skip(NO_FTORCH)
+
+
+@pytest.fixture
+def run_with_ftorch(tmp_path):
+    """A function that compiles Fortran against FTorch, runs it in `cwd`, and returns its output."""
+    prefix = Path(os.environ["FTORCH_PREFIX"]).expanduser().resolve()
+    folders = [library.parent for library in prefix.glob("lib*/libftorch.*")]
+    if not folders:
+        pytest.fail(f"FTORCH_PREFIX is {prefix}, which has no lib/libftorch.", pytrace=False)
+    linking = [f"-I{prefix}/include/ftorch", f"-L{folders[0]}", f"-Wl,-rpath,{folders[0]}"]
+
+    def call(*command, cwd):
+        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def run(source, *flags, cwd=None):
+        (tmp_path / "main.f90").write_text(source)
+        call("gfortran", *flags, "main.f90", *linking, "-lftorch", cwd=tmp_path)
+        return call(tmp_path / "a.out", cwd=cwd or tmp_path)
+
+    return run
 
 
 @pytest.fixture(autouse=True)

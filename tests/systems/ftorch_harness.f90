@@ -1,4 +1,4 @@
-! What the programs of test_ftorch_real.py share: their sizes, their types, and a model's part.
+! What the programs of ftorch_cases.py share: their sizes, their types, and a model's part.
 module harness
   use ftorch
   use iso_c_binding, only: c_double, c_int64_t, c_loc
