@@ -92,7 +92,7 @@ def test_channels_last_is_lost_where_torch_loses_it(step, operation):
     assert is_kept == (operation is None)
     copies = lv.hidden_copies(conv_net(step), channels_last(2, 3, 12, 14))
     if is_kept:
-        assert not copies.channels_last_lost and str(copies) == "Torch made no hidden copies."
+        assert not copies.channels_last_lost and len(copies) == 0
     else:
         [loss] = copies.channels_last_lost
         assert (loss.operation, loss.module) == (operation, "step")
@@ -231,3 +231,92 @@ def test_channels_last_is_followed_through_other_shapes(model, lost_at):
     x = torch.zeros(2, 4, 6, 8).to(memory_format=torch.channels_last)
     assert model(x).is_contiguous(memory_format=torch.channels_last) == (not lost_at)
     assert [loss.operation for loss in lv.hidden_copies(model, x).channels_last_lost] == lost_at
+
+
+@pytest.mark.parametrize(
+    "name, run",
+    [
+        ("cat", lambda x: torch.cat([x, x])),
+        ("roll", lambda x: x.roll(1, 0)),
+        ("flip", lambda x: x.flip(0)),
+        ("repeat", lambda x: x.repeat(2, 1)),
+        ("copy_", lambda x: torch.empty(4, 3).copy_(x.T)),
+    ],
+)
+def test_the_verdict_says_what_was_looked_for_and_what_else_moved_values(name, run):
+    verdict = str(lv.hidden_copies(run, torch.zeros(3, 4))).splitlines()[0]
+    assert "all that was looked for" in verdict and f"also ran `{name}`," in verdict
+    assert "no hidden copies" not in verdict
+
+
+@pytest.mark.parametrize("profiler", [torch.profiler.profile, torch.autograd.profiler.profile])
+def test_a_profile_of_the_users_is_kept(profiler):
+    with profiler() as theirs:
+        torch.ones(3).cumsum(0)
+        with pytest.raises(lv.LayoutError, match="profile of yours"):
+            lv.hidden_copies(torch.relu, torch.zeros(2))
+    assert "aten::cumsum" in [event.key for event in theirs.key_averages()]
+    assert len(lv.hidden_copies(torch.flatten, column_major(2, 3))) == 1
+
+
+def test_a_profile_that_is_warming_up_is_kept():
+    with torch.profiler.profile(
+        schedule=torch.profiler.schedule(wait=0, warmup=1, active=1, repeat=1)
+    ) as theirs:
+        with pytest.raises(lv.LayoutError, match="profile of yours"):
+            lv.hidden_copies(torch.relu, torch.zeros(2))
+        theirs.step()
+        torch.ones(3).cumsum(0)
+    assert "aten::cumsum" in [event.name for event in theirs.events()]
+    assert len(lv.hidden_copies(torch.flatten, column_major(2, 3))) == 1
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize(
+    "wrap", [lambda m: m.forward, lambda m: lambda x: m(x) + m(x), lambda m: lambda x: m[1](x)]
+)
+@pytest.mark.parametrize("is_scripted", [False, True])
+def test_running_statistics_are_restored_however_the_model_is_reached(wrap, is_scripted):
+    norm = torch.nn.BatchNorm1d(3)
+    model = torch.nn.Sequential(torch.nn.ReLU(), torch.jit.script(norm) if is_scripted else norm)
+    copies = lv.hidden_copies(wrap(model), torch.rand(4, 3))
+    assert len(copies) == 0 and "changed" not in str(copies)
+    assert not model[1].running_mean.any() and model[1].num_batches_tracked == 0
+
+
+def test_a_lazy_norm_learns_nothing():
+    model = torch.nn.Sequential(torch.nn.LazyBatchNorm1d())
+    lv.hidden_copies(model, torch.rand(4, 3))
+    assert not model[0].running_mean.any()
+
+
+def test_what_cannot_be_restored_is_named():
+    x, mean, variance = torch.rand(4, 3), torch.zeros(3), torch.ones(3)
+    copies = lv.hidden_copies(torch.nn.functional.batch_norm, x, mean, variance, training=True)
+    assert mean.any() and "has changed the running statistics" in str(copies)
+    model = torch.nn.Sequential(torch.nn.utils.spectral_norm(torch.nn.Linear(3, 2)))
+    assert "has changed `0.weight_u`" in str(lv.hidden_copies(lambda x: model(x), x))
+    assert "has changed" not in str(lv.hidden_copies(model.eval(), x))
+
+
+def self_attention(x):
+    return torch.nn.MultiheadAttention(16, 4, batch_first=True)(x, x, x)
+
+
+@pytest.mark.parametrize(
+    "run, x, advice",
+    [
+        (self_attention, torch.rand(2, 5, 16), "Inside torch"),
+        (torch.nn.TransformerEncoderLayer(16, 4, 8), torch.rand(2, 5, 16), "Inside torch"),
+        (lambda x: torch.einsum("abc,cbd->ad", x, x), torch.rand(3, 4, 3), "Inside torch"),
+        (lambda x: torch.einsum("abc,cbd->ad", [x, x]), torch.rand(3, 4, 3), "Inside torch"),
+        (torch.nn.Flatten(), column_major(2, 3, 4), "Not contiguous"),
+        (lambda x: x.mT.reshape(-1), torch.rand(2, 3), "Not contiguous"),
+        (lambda x: x.clone(), torch.rand(2, 3), "Asked for"),
+        (lambda x: x.double(), torch.rand(2, 3), "Converted"),
+    ],
+)
+def test_only_what_is_not_contiguous_is_told_to_be(run, x, advice):
+    text = str(lv.hidden_copies(run, x))
+    assert f"\n{advice}: " in text
+    assert ("make that tensor contiguous" in text) == (advice == "Not contiguous")

@@ -1,18 +1,16 @@
 """Finds the operations that take a channels-last tensor, and give one that is not."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
-from ...core.arrays import library_of
-from .places import Follower
+from .places import Follower, strided_tensors
 from .report import Operation
 
 
 def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) -> Any:
     """A context that adds each such operation to `losses`, if an input is channels-last."""
-    if not any(map(_is_channels_last, _tensors(inputs))):
+    if not any(map(_is_channels_last, strided_tensors(inputs))):
         return nullcontext()
     images: WeakSet[Any] = WeakSet()  # the storages that hold channels-last activations
     # A copy to another shape is a loss only if the image comes back from it. This maps each
@@ -20,6 +18,7 @@ def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) 
     detours: WeakKeyDictionary[Any, tuple[Operation, Any]] = WeakKeyDictionary()
 
     def follow(name: str, sources: list[Any], result: Any) -> None:
+        """Note whether one operation loses channels-last, or starts, continues or ends a detour."""
         operation = Operation(name, tuple(result.shape), follower.place)
         for source in sources:
             storage = source.untyped_storage()
@@ -43,10 +42,11 @@ def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) 
     class Watcher(torch.overrides.TorchFunctionMode):
         def __torch_function__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
             result = op(*args, **(kwargs or {}))
-            sources = [x for x in _tensors([args, kwargs]) if not isinstance(x, torch.nn.Parameter)]
+            given = strided_tensors([args, kwargs])
+            sources = [x for x in given if not isinstance(x, torch.nn.Parameter)]
             images.update(x.untyped_storage() for x in sources if _is_channels_last(x))
             name = getattr(op, "__name__", str(op)).strip("_")
-            if (results := list(_tensors(result))) and not name.startswith("new_"):
+            if (results := list(strided_tensors(result))) and not name.startswith("new_"):
                 # In y.expand_as(x) and the like, x gives no values.
                 follow(name, sources[:1] if name.endswith("_as") else sources, results[0])
             return result
@@ -60,6 +60,7 @@ def _leaves(source: Any, result: Any) -> bool:
 
 
 def _loses(source: Any, result: Any) -> bool:
+    """Whether the result is a batch of images too, and its channels are not the fastest axis."""
     is_image = result.shape == source.shape or (result.ndim >= 4 and len(result) == len(source))
     return is_image and _can_tell(result) and not _is_fastest(result)
 
@@ -69,22 +70,16 @@ def _is_channels_last(x: Any) -> bool:
 
 
 def _can_tell(x: Any) -> bool:
-    """With one channel or one pixel, both orders give the same addresses."""
+    """Whether channels-last differs from contiguous: not with one channel, or with one pixel."""
     return x.ndim >= 3 and x.shape[1] > 1 and max(x.shape[2:]) > 1
 
 
 def _is_fastest(x: Any) -> bool:
-    """Whether the channels, axis 1, step through memory faster than the axes after them."""
+    """Whether the channels, axis 1, step through memory faster than the axes after them.
+
+    >>> import torch
+    >>> _is_fastest(torch.zeros(2, 4, 5, 3).permute(0, 3, 1, 2))
+    True
+    """
     spatial = [stride for extent, stride in zip(x.shape[2:], x.stride()[2:]) if extent > 1]
     return _can_tell(x) and 0 < x.stride(1) < min(spatial)
-
-
-def _tensors(thing: Any) -> Iterator[Any]:
-    """The strided tensors in nested arguments."""
-    if isinstance(thing, list | tuple | Mapping):
-        for part in thing.values() if isinstance(thing, Mapping) else thing:
-            yield from _tensors(part)
-    elif library_of(thing) == "torch" and not thing.is_nested:
-        with suppress(RuntimeError):  # Sparse tensors have no storage, nor have those in vmap.
-            thing.untyped_storage()
-            yield thing

@@ -8,12 +8,14 @@ import linecache
 import os
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from textwrap import shorten
 from types import FrameType
 from typing import Any, NamedTuple
+
+from ...core.arrays import library_of
 
 MARK = "layoutviz place "
 MAX_MOVES = 20_000  # Each costs the profiler time. After so many, only modules are followed.
@@ -21,10 +23,14 @@ _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "p
 
 
 class Place(NamedTuple):
+    """Where the running code is: in which module, and on which of the user's lines."""
+
     module: str = ""  # as in named_modules(), where the model itself is ""
     kind: str = ""  # the module's class
     file: str = ""
     number: int = 0
+    # In a layer or a Python function of torch's: whether it was given only contiguous tensors
+    given_contiguous: bool | None = None
 
     @property
     def line(self) -> str:
@@ -42,15 +48,19 @@ class Place(NamedTuple):
 
 
 class Follower:
-    """Keeps `place` up to date, and marks each move in the profiler's record."""
+    """Keeps `place` up to date, and marks each move in the profiler's record.
 
-    def __init__(self, torch: Any, function: Any) -> None:
+    `on_new_model` is called with a module before it runs, however the function reaches it.
+    """
+
+    def __init__(self, torch: Any, function: Any, on_new_model: Callable[[Any], None]) -> None:
         self._torch = torch
-        self._never = tuple(f"{Path(file).parent}{os.sep}" for file in (torch.__file__, __file__))
+        self._torch_folder, self._our_folder = map(_folder_of, (torch.__file__, __file__))
+        self._on_new_model = on_new_model
         self._names: dict[int, str] = {}
         self.places = [Place()]
         if isinstance(model := getattr(function, "__self__", function), torch.nn.Module):
-            self._name_of(model)
+            self._meet(model)
 
     @property
     def place(self) -> Place:
@@ -65,34 +75,77 @@ class Follower:
         finally:
             sys.settrace(before)
 
-    def _name_of(self, module: Any) -> str:
+    def _meet(self, module: Any) -> None:
+        """Name the parts of a module. A part that was met before keeps its name."""
         if id(module) not in self._names:
             self._names = {id(part): name for name, part in module.named_modules()} | self._names
-        return self._names[id(module)]
+            self._on_new_model(module)
+        elif (
+            next(module.children(), None) is None
+        ):  # A lazy layer has no buffers until it is called.
+            self._on_new_model(module)
 
     def _enter(self, frame: FrameType, _event: str, _argument: Any) -> Callable[..., Any] | None:
-        """An installed package's lines count as the user's only in a module's `forward`."""
+        """Python calls this as each function starts. What it returns is called at each line."""
         file, outer = frame.f_code.co_filename, self.place
-        module = frame.f_locals.get("self") if frame.f_code.co_name == "forward" else None
-        is_module = isinstance(module, self._torch.nn.Module)
-        is_library = file.startswith((*_LIBRARIES, "<frozen"))
-        is_users = not file.startswith(self._never) and (is_module or not is_library)
+        module = self._module_running(frame)
+        is_forward = module is not None and frame.f_code.co_name == "forward"
+        is_torch = file.startswith(self._torch_folder)
+        # An installed package's lines count as the user's only in a module's `forward`.
+        is_library = file.startswith((*_LIBRARIES, "<frozen")) and not is_forward
+        is_users = not (is_torch or is_library or file.startswith(self._our_folder))
+
         inner = outer
-        if is_module:
-            inner = outer._replace(module=self._name_of(module), kind=type(module).__name__)
+        if is_forward:
+            inner = inner._replace(module=self._names[id(module)], kind=type(module).__name__)
+        if is_users:
+            inner = inner._replace(file=file, given_contiguous=None)
+        elif is_torch and (is_forward or outer.given_contiguous is None):
+            inner = inner._replace(given_contiguous=_are_contiguous(frame))
 
         def follow(frame: FrameType, event: str, _: Any) -> Callable[..., Any]:
             if event == "return":
                 self._move(outer)
             else:
-                self._move(inner._replace(file=file, number=frame.f_lineno) if is_users else inner)
+                self._move(inner._replace(number=frame.f_lineno) if is_users else inner)
             return follow
 
-        return follow if is_module or is_users else None
+        return follow if is_users or inner != outer else None
+
+    def _module_running(self, frame: FrameType) -> Any:
+        """The module that this frame calls, or None. A TorchScript one has no `forward` frame."""
+        if frame.f_code.co_name not in ("forward", "_call_impl"):
+            return None
+        module = frame.f_locals.get("self")
+        if not isinstance(module, self._torch.nn.Module):
+            return None
+        self._meet(module)
+        return module
 
     def _move(self, place: Place) -> None:
         if len(self.places) > MAX_MOVES:
-            place = Place(place.module, place.kind)
+            place = place._replace(file="", number=0)
         if place != self.place:
             with self._torch.profiler.record_function(f"{MARK}{len(self.places)}"):
                 self.places.append(place)
+
+
+def _folder_of(file: str) -> str:
+    return f"{Path(file).parent}{os.sep}"
+
+
+def _are_contiguous(frame: FrameType) -> bool | None:
+    """Whether the tensors that a function starts with are all contiguous; None if it has none."""
+    tensors = [*strided_tensors([*frame.f_locals.values()])]
+    return all(tensor.is_contiguous() for tensor in tensors) if tensors else None
+
+
+def strided_tensors(thing: Any) -> Iterator[Any]:
+    """The tensors in nested arguments, but for those with no strides or no storage."""
+    if isinstance(thing, list | tuple | Mapping):
+        for part in thing.values() if isinstance(thing, Mapping) else thing:
+            yield from strided_tensors(part)
+    elif library_of(thing) == "torch" and not thing.is_nested:
+        with suppress(RuntimeError):  # Sparse tensors have no storage, nor have those in vmap.
+            thing.untyped_storage()
+            yield thing

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 from ...core.typed import Ints
@@ -10,10 +11,37 @@ from ...draw import Code, Report, table
 from .places import Place
 
 MAX_ROWS = 15
-_FIX = (
-    "An operation copies an input whose layout or dtype it cannot use, unless you asked for the "
-    "copy. To avoid one, make that input in the right form to begin with: usually contiguous."
-)
+
+
+class Cause(Enum):
+    """Why a tensor was copied: words for the table, and the advice that goes with them."""
+
+    NOT_CONTIGUOUS = (
+        "not contiguous",
+        "torch was given a tensor in a layout that it could not use. To avoid the copy, make that "
+        "tensor contiguous to begin with.",
+    )
+    INSIDE_TORCH = (
+        "inside torch",
+        "what torch was given is contiguous already. It copies as a step of its own work, so only "
+        "another operation or other settings would avoid that.",
+    )
+    CONVERTED = (
+        "converted",
+        "the tensor went to another dtype, device or memory format. To avoid the copy, create it "
+        "in that form.",
+    )
+    ASKED_FOR = ("asked for", "the code itself calls `clone` or `contiguous`.")
+    UNKNOWN = (
+        "unknown",
+        "this release of torch does not record the strides of an input. If one is not contiguous, "
+        "that is the likely cause.",
+    )
+
+    def __init__(self, label: str, advice: str) -> None:
+        self.label, self.advice = label, advice
+
+
 _WEIGHTS = (
     "A convolution that is given channels-last also copies its weight to match, at every call. "
     "If that is the shape copied, use `model.to(memory_format=torch.channels_last)` once "
@@ -50,6 +78,7 @@ class Copy(Operation):
 
     count: int
     bytes: int  #: In all `count` copies together.
+    _cause: Cause = field(default=Cause.UNKNOWN, repr=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,6 +88,8 @@ class Copies(Report, Sequence[Copy]):
     _copies: tuple[Copy, ...]
     channels_last_lost: tuple[Operation, ...]  #: In the order that they ran.
     _has_run_torch: bool = True
+    _moves: tuple[str, ...] = ()  # operations such as cat, whose job is to move values
+    _changed: tuple[str, ...] = ()  # the model's buffers that the call left changed
 
     def __getitem__(self, index: Any) -> Any:
         return self._copies[index]
@@ -69,33 +100,62 @@ class Copies(Report, Sequence[Copy]):
     def _parts(self) -> list[str | Code]:
         if not self._has_run_torch:
             return [_NO_TORCH]
-        total = f"Torch copied {sum(copy.bytes for copy in self):,} bytes."
+        parts: list[str | Code] = [*self._losses(), self._verdict(), *self._table()]
+        if self._changed:
+            changed = ", ".join(self._changed[:MAX_ROWS])
+            parts.append(f"The call was a real one, and it has changed {changed}.")
+        return parts
+
+    def _verdict(self) -> str:
+        """What was found, and what was looked for."""
+        if self:
+            size = sum(copy.bytes for copy in self)
+            verdict = f"Torch copied {size:,} bytes in clones and conversions, which is"
+        elif self._moves or self.channels_last_lost:
+            verdict = "Torch cloned or converted no tensor, which is"
+        else:
+            verdict = "Found no hidden copies among torch's clones and conversions, which are"
+        verdict += " all that was looked for."
+        if self._moves:
+            names = ", ".join(f"`{name}`" for name in self._moves)
+            verdict += f" It also ran {names}, whose job is to copy values."
+        return verdict
+
+    def _losses(self) -> list[str]:
         if not self.channels_last_lost:
-            return [total, *self._table()] if self else ["Torch made no hidden copies."]
+            return []
         first, *later = map(_in_words, self.channels_last_lost)
-        parts: list[str | Code] = [
+        return [
             f"The input is channels-last, and stops being so at {first}",
             "Replace that operation, or follow it with `.to(memory_format=torch.channels_last)` "
             "(`channels_last_3d` for five axes), which costs a copy.",
             *(f"It is also lost at {where}" for where in later[:MAX_ROWS]),
         ]
-        return [*parts, total, *self._table()] if self else [*parts, "Torch cloned no tensor."]
 
     def _table(self) -> list[str | Code]:
-        """One row for each place, however often it ran. Empty columns are left out."""
-        counts: Counter[tuple[str, Ints, Place]] = Counter()
+        """Advice, and one row for each place, however often it ran. Empty columns are left out."""
+        if not self:
+            return []
+        counts: Counter[tuple[str, Ints, Place, Cause]] = Counter()
         sizes = counts.copy()
         for copy in self:
-            counts[copy.operation, copy.shape, copy._place] += copy.count
-            sizes[copy.operation, copy.shape, copy._place] += copy.bytes
-        rows = [["inside", "shape copied", "copies", "bytes", "module", "line"]]
-        for (operation, shape, place), size in sizes.most_common(MAX_ROWS):
-            numbers = [str(shape), str(counts[operation, shape, place]), f"{size:,}"]
-            rows.append([operation, *numbers, place.module_in_words(), place.line_in_words()])
+            key = copy.operation, copy.shape, copy._place, copy._cause
+            counts[key] += copy.count
+            sizes[key] += copy.bytes
+        rows = [["inside", "shape copied", "copies", "bytes", "why", "module", "line"]]
+        causes = []
+        for key, size in sizes.most_common(MAX_ROWS):
+            operation, shape, place, cause = key
+            what = [operation, str(shape), str(counts[key]), f"{size:,}", cause.label]
+            rows.append([*what, place.module_in_words(), place.line_in_words()])
+            causes.append(cause)
         columns = [column for column in zip(*rows) if any(column[1:])]
-        parts: list[str | Code] = [_FIX, table([list(row) for row in zip(*columns)])]
+        parts: list[str | Code] = [
+            f"{cause.label.capitalize()}: {cause.advice}" for cause in dict.fromkeys(causes)
+        ]
         if any(copy.operation in ("conv2d", "conv3d") for copy in self):
-            parts.insert(1, _WEIGHTS)
+            parts.append(_WEIGHTS)
+        parts.append(table([list(row) for row in zip(*columns)]))
         if len(sizes) > MAX_ROWS:
             parts.append(f"These are the largest {MAX_ROWS} of {len(sizes)}. Loop over it for all.")
         return parts
