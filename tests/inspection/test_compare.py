@@ -114,3 +114,53 @@ def test_unequal_arrays_of_one_layout_are_not_called_identical_in_words():
     result = lv.compare(np.zeros((2, 3)), np.ones((2, 3)))
     assert result.kind == "identical"
     assert "values that are not equal" in str(result) and "Identical" not in str(result)
+
+
+def test_same_values_speaks_of_values_whatever_the_layouts():
+    x, square = np.arange(6.0).reshape(2, 3), np.array([[0, 1], [np.nan, 3]])
+    masked, tensor = np.ma.masked_equal(x, 0), torch.tensor([1j, 2])
+    same = [
+        (x, x),
+        (x, np.asfortranarray(x)),
+        (x, torch.tensor(x, requires_grad=True).bfloat16()),
+        (square, square.copy()),
+        (masked, np.ma.array(x + (x == 0), mask=masked.mask)),
+        *[(ones, ones.T) for ones in [np.ones((2, 2))]],
+    ]
+    other = [
+        (x, np.zeros_like(x)),
+        (x, x + 1e-12),
+        (x, x.ravel()),
+        (x[:1], x[0]),
+        (square, square.T),
+        (x, x.view("i8")),
+        (x, masked),
+        (tensor, tensor.conj()),
+    ]
+    assert [lv.compare(a, b).same_values for a, b in same] == [True] * len(same)
+    assert [lv.compare(a, b).same_values for a, b in other] == [False] * len(other)
+
+
+def test_same_values_is_none_where_there_are_none():
+    x = np.zeros((2, 3))
+    for other in (lv.layout_of(x), torch.empty(2, 3, device="meta")):
+        assert lv.compare(x, other).same_values is lv.compare(other, x).same_values is None
+
+
+@pytest.mark.parametrize("shape", [(50,), (9, 3), (2, 3, 11)])
+def test_same_values_reads_every_value_of_large_arrays(shape, monkeypatch):
+    monkeypatch.setattr("layoutviz.inspection.values.AT_ONCE", 8)
+    x = np.zeros(shape)
+    assert lv.compare(x, torch.zeros(shape)).same_values is True
+    for index in np.ndindex(shape):
+        y = x.copy()
+        y[index] = 1
+        assert lv.compare(x, y).same_values is False
+
+
+def test_same_values_of_views_too_large_to_read():
+    a, b, c = (np.broadcast_to(value, (10**6, 10**6)) for value in (0.0, 0, 1))
+    assert (lv.compare(a, b).same_values, lv.compare(a, c).same_values) == (True, False)
+    windows = np.lib.stride_tricks.sliding_window_view(np.zeros(10**6), 5 * 10**5)
+    with pytest.raises(lv.LayoutError, match="slice"):
+        lv.compare(a[: len(windows), : 5 * 10**5], windows).same_values  # noqa: B018

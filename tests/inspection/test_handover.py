@@ -241,3 +241,22 @@ def test_the_fix_for_a_tensor_works(to):
         verdict = lv.check_handover(x, to)
         assert verdict.outcome != "shared"
         assert lv.check_handover(eval(verdict.fix, {"x": x}), to).outcome == "shared"
+
+
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_vector_as_a_matrix_is_read_rightly_by_real_blas(step):
+    x = np.arange(1.0, 11.0)[::step]
+    reason = lv.check_handover(x, "blas").reason
+    by_rows, by_columns = map(int, re.search(r"is (\d+) in row-major\D+(\d+)", reason).groups())
+    assert (by_rows, by_columns) == ((1, len(x)) if step == 1 else (2, 2))
+    # Fortran's BLAS sees a row-major matrix as its transpose.
+    for trans, leading in [(b"T", by_rows), (b"N" if step == 1 else b"T", by_columns)]:
+        out, one = np.zeros(len(x)), np.ones(1)
+        raw_blas("dgemm", trans, b"N", len(x), 1, 1, one, x, leading, one, 1, one, out, len(x))
+        assert np.array_equal(out, x)
+
+
+def test_a_single_column_has_a_leading_dimension_in_each_layout():
+    verdict = lv.check_handover(np.zeros((5, 1)), "blas")
+    assert verdict.leading_dimension == 1
+    assert "column-major too, with leading dimension 5" in verdict.reason

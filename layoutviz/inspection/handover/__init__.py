@@ -10,7 +10,7 @@ from ...core import arrays
 from ...core.errors import LayoutError
 from ...core.typed import read_choice
 from .receivers import to_blas, to_c_pointer, to_f2py, to_torch
-from .verdict import Handover
+from .verdict import Handover, with_note, with_picture
 
 _RULES = {"torch": to_torch, "f2py": to_f2py, "c_pointer": to_c_pointer, "blas": to_blas}
 
@@ -38,20 +38,26 @@ def check_handover(x: Any, to: str) -> Handover:
         verdict = _from_tensor(x, to) if arrays.library_of(x) == "torch" else _from_numpy(x, to)
     with suppress(LayoutError):  # A record field may have no layout to draw.
         layout, slots = arrays.layout_of(array), arrays.memory_of(array).nbytes // array.itemsize
-        verdict = replace(verdict, _layout=layout, _slots=slots, _names=arrays.dimension_names(x))
+        verdict = with_picture(verdict, layout, slots, arrays.dimension_names(x))
     return verdict
 
 
 def _from_numpy(x: np.ndarray, to: str) -> Handover:
+    """The receiver's verdict, with a note on a read-only flag or a mask that it would ignore."""
     verdict = _RULES[to](x)
     if verdict.outcome == "shared" and not x.flags.writeable:
-        verdict = verdict._also("It is read-only, but that will not stop a write from changing it.")
+        verdict = with_note(
+            verdict, "It is read-only, but that will not stop a write from changing it."
+        )
     if isinstance(x, np.ma.MaskedArray):
-        verdict = verdict._also("Its mask stays behind: `x.filled(...)` puts a value in the gaps.")
+        verdict = with_note(
+            verdict, "Its mask stays behind: `x.filled(...)` puts a value in the gaps."
+        )
     return verdict
 
 
 def _from_labelled(x: Any, array: np.ndarray, to: str) -> Handover:
+    """The verdict on an xarray or pandas object `x`, whose values are `array`."""
     verdict = _from_numpy(array, to)
     fix = verdict.fix and f"x.to_numpy(){verdict.fix[1:]}"
     if not arrays.is_one_array(x):
@@ -61,10 +67,13 @@ def _from_labelled(x: Any, array: np.ndarray, to: str) -> Handover:
         return Handover(outcome, reason, "x.to_numpy()" if verdict.outcome == "shared" else fix)
     names = arrays.dimension_names(x)
     axes = f", whose axes are ({', '.join(names)})" if names else ""
-    return replace(verdict, fix=fix)._also(f"That holds if you hand over `x.to_numpy()`{axes}.")
+    return with_note(
+        replace(verdict, fix=fix), f"That holds if you hand over `x.to_numpy()`{axes}."
+    )
 
 
 def _from_tensor(x: Any, to: str) -> Handover:
+    """The verdict on a tensor: that on its NumPy view, unless something prevents such a view."""
     if to == "torch":
         return Handover("shared", "it is already a tensor.")
     if x.is_meta:
@@ -98,7 +107,9 @@ def _from_tensor(x: Any, to: str) -> Handover:
     if obstacle:
         return Handover(*obstacle, fix)
     if to == "f2py":
-        verdict = verdict._also("`intent(inout)` refuses any tensor, so give that `x.numpy()`.")
+        verdict = with_note(
+            verdict, "`intent(inout)` refuses any tensor, so give that `x.numpy()`."
+        )
     if to == "blas" and x.requires_grad:
-        verdict = verdict._also("SciPy refuses it until you call `x.detach()`.")
+        verdict = with_note(verdict, "SciPy refuses it until you call `x.detach()`.")
     return replace(verdict, fix=verdict.fix and fix)

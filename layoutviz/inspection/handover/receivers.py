@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from .verdict import Handover
+from .verdict import Handover, with_note
 
 _SWAPPED = "its bytes are in the other byte order"
 
 
 def to_torch(x: np.ndarray) -> Handover:
+    """What ``torch.from_numpy`` does with the array."""
     if x.dtype.kind not in "biufc":
         return _not_numbers(x, "refused")
     wider = {"g": "float64", "G": "complex128", "Q": "uint64"}.get(x.dtype.char)
@@ -26,6 +27,7 @@ def to_torch(x: np.ndarray) -> Handover:
 
 
 def to_c_pointer(x: np.ndarray) -> Handover:
+    """What C code reads, if it is given the data pointer and assumes packed rows."""
     if x.dtype.hasobject:
         return _not_numbers(x, "misread")
     if not x.dtype.isnative and x.size:
@@ -42,6 +44,7 @@ def to_c_pointer(x: np.ndarray) -> Handover:
 
 
 def to_f2py(x: np.ndarray) -> Handover:
+    """What f2py does with the array, for an ``intent(in)`` argument of the nearest type."""
     if not _converts(x, dtype := _fortran_type(x)):
         return _not_numbers(x, "refused")
     terms = "This is for `intent(in)` and the nearest Fortran type"
@@ -64,6 +67,7 @@ def to_f2py(x: np.ndarray) -> Handover:
 
 
 def to_blas(x: np.ndarray) -> Handover:
+    """Whether a raw BLAS call can describe the array, and with which increment or dimension."""
     dtype = None if x.dtype.char in "fdFD" else _floating(x)
     if not _converts(x, dtype):
         return _not_numbers(x, "refused")
@@ -77,9 +81,9 @@ def to_blas(x: np.ndarray) -> Handover:
     # The stride of a size-1 axis moves no element, so it may be whatever BLAS needs.
     steps = [s / x.itemsize if n > 1 and x.size else None for n, s in zip(x.shape, x.strides)]
     if x.dtype.isnative and x.flags.aligned and not any(step % 1 for step in steps if step):
-        verdict = _vector(steps[0]) if x.ndim == 1 else _matrix(x.shape, steps)
-        if verdict:
-            return verdict._also(_through_scipy(x))
+        verdict = _vector(len(x), steps[0]) if x.ndim == 1 else _matrix(x.shape, steps)
+        if verdict is not None:
+            return with_note(verdict, _through_scipy(x))
     return Handover(
         "copied",
         "BLAS needs aligned, native elements, and stride 1 along one axis of a matrix with a "
@@ -89,9 +93,21 @@ def to_blas(x: np.ndarray) -> Handover:
     )
 
 
-def _vector(step: float | None) -> Handover:
+def _vector(length: int, step: float | None) -> Handover:
+    """How a raw call describes a vector whose elements are `step` apart; None means any step."""
     increment = 1 if step is None else int(step)
     reason = f"a raw call takes it as a vector with increment {increment}."
+    if increment == 1:
+        reason += (
+            " As a one-column matrix, its leading dimension is 1 in row-major and "
+            f"{max(length, 1)} in column-major."
+        )
+    if increment > 1:
+        reason += (
+            f" As a one-column matrix, its leading dimension is {increment} in row-major. In "
+            f"column-major a column has no gaps, so pass it as one row, with {increment}, "
+            "transposed."
+        )
     if increment < 0:
         reason += " Pass the address of its last element, the lowest."
     if increment <= 0:
@@ -102,17 +118,30 @@ def _vector(step: float | None) -> Handover:
 
 
 def _matrix(shape: tuple[int, ...], steps: list[float | None]) -> Handover | None:
-    for order, fast, slow in [("row", 1, 0), ("column", 0, 1)]:
+    """How a raw call describes a matrix with these strides, or None if it cannot.
+
+    One axis must have stride 1. The other's stride is the leading dimension.
+
+    >>> _matrix((3, 4), [1, 5]).leading_dimension
+    5
+    """
+    ways = {}
+    for order, fast, slow in [("row-major", 1, 0), ("column-major", 0, 1)]:
         leading = max(shape[fast], 1) if steps[slow] is None else int(steps[slow] or 0)
         if steps[fast] in (1, None) and leading >= shape[fast]:
-            odd = "" if leading in shape else ": neither the row nor the column count"
-            reason = f"a raw call takes it as {order}-major, with leading dimension {leading}{odd}."
-            return Handover("shared", reason, leading_dimension=leading)
-    return None
+            ways[order] = leading
+    if not ways:
+        return None
+    order, leading = next(iter(ways.items()))
+    odd = "" if leading in shape else ": neither the row nor the column count"
+    reason = f"a raw call takes it as {order}, with leading dimension {leading}{odd}."
+    if len(ways) == 2:  # a single row or column
+        reason += f" It is column-major too, with leading dimension {ways['column-major']}."
+    return Handover("shared", reason, leading_dimension=leading)
 
 
 def _through_scipy(x: np.ndarray) -> str:
-    """SciPy's wrappers are made by f2py, and follow its rule."""
+    """A sentence on whether SciPy's wrappers copy the array. They follow f2py's rule."""
     if not _unpacked(x):
         return "SciPy's wrappers in `scipy.linalg.blas` share it too."
     fix = "`x.T` as a transposed operand" if x.flags.c_contiguous else f"`{_fresh(x, 'F')}`"
@@ -138,12 +167,13 @@ def _fortran_type(x: np.ndarray) -> str | None:
 
 
 def _floating(x: np.ndarray) -> str:
+    """The double-precision dtype, real or complex, that holds the values."""
     is_complex = x.dtype.kind == "c" or (x.dtype.kind == "O" and any(map(np.iscomplexobj, x.flat)))
     return "complex128" if is_complex else "float64"
 
 
 def _converts(x: np.ndarray, dtype: str | None) -> bool:
-    """Whether objects or text make values of this type."""
+    """Whether the values convert to `dtype`. Numbers always do; objects and text may not."""
     if x.dtype.kind in "biufcmM" or not dtype:
         return True
     try:

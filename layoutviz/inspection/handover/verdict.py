@@ -18,8 +18,7 @@ class Handover(Report):
     _slots: int | None = None
     _names: tuple[str, ...] = ()
 
-    def _also(self, sentence: str) -> "Handover":
-        return replace(self, reason=f"{self.reason} {sentence}")
+    _test_instead = "`.outcome`"
 
     def _parts(self) -> list[str | Code]:
         parts: list[str | Code] = [f"{self.outcome.capitalize()}: {self.reason}"]
@@ -39,3 +38,13 @@ class Handover(Report):
         assumed = replace(Layout.row_major(layout.shape), offset=layout.offset)
         titles = ["x", "what C reads"]
         return show(layout, assumed, titles=titles, axis_names=[names, names], buffer=self._slots)
+
+
+def with_note(verdict: Handover, sentence: str) -> Handover:
+    """The same verdict, with a sentence added to its reason."""
+    return replace(verdict, reason=f"{verdict.reason} {sentence}")
+
+
+def with_picture(verdict: Handover, layout: Layout, slots: int, names: tuple[str, ...]) -> Handover:
+    """The same verdict, drawn as this layout in a buffer of `slots` elements."""
+    return replace(verdict, _layout=layout, _slots=slots, _names=names)

@@ -11,7 +11,7 @@ from ...core.arrays import import_torch, layout_of, unlabelled
 from ...core.errors import LayoutError, quoted
 from ...core.typed import plain_text
 from ...draw import Buffer, Code, Picture, Reading, Report, table, with_origins
-from .tracer import Tracer, TraceStep, memories_of
+from .tracer import Row, Tracer, TraceStep, memories_of
 
 MAX_DRAWN = 6
 
@@ -22,24 +22,27 @@ class Trace(Report):
 
     steps: tuple[TraceStep, ...]  #: The steps that succeeded, in the order that they ran.
     error: str | None  #: Why the next step failed, if one did.
-    _inputs: tuple[TraceStep, ...]
+    _rows: tuple[Row, ...]  # the inputs, and then the steps
     _drawn: Picture | None
 
+    _test_instead = "`.error` or `.steps`"
+
     def _parts(self) -> list[str | Code]:
-        copies, shown = sum(step.copied for step in self.steps), self._inputs + self.steps
+        copies = sum(step.copied for step in self.steps)
         verdict = f"Steps that made new memory: {copies} of {len(self.steps)}."
         if not self.steps:
             verdict = "No step gave a new array or view, so there was nothing to follow."
+        shown = [row.step for row in self._rows]
         names = _short_names([step.code for step in shown])
         columns = {"step": names}
-        if any(step._names for step in shown):
-            columns["dimensions"] = [", ".join(step._names) for step in shown]
-        if is_mixed := len({step._dtype for step in shown if step.layout}) > 1:
-            columns["dtype"] = [step._dtype for step in shown]
+        if any(row.dimensions for row in self._rows):
+            columns["dimensions"] = [", ".join(row.dimensions) for row in self._rows]
+        if is_mixed := len({row.dtype for row in self._rows if row.step.layout}) > 1:
+            columns["dtype"] = [row.dtype for row in self._rows]
         for part in ("shape", "strides", "offset"):
             columns[part] = [str(getattr(step.layout, part, "-")) for step in shown]
         made = ["NEW" if step.copied else "view" for step in self.steps]
-        columns["memory"] = ["" for _ in self._inputs] + made
+        columns["memory"] = [""] * (len(shown) - len(made)) + made
         notes = [f"`{n}`: {s.reason}" for n, s in zip(names, shown) if s.copied or not s.layout]
         if is_mixed:
             notes.append("Strides and offsets count elements of each step's own dtype.")
@@ -71,10 +74,12 @@ def trace(expression: str, /, **arrays: Any) -> Trace:
         ) from None
     tracer = Tracer(tree, _scope(tree, arrays))
     picture = _draw(tracer.seen[-MAX_DRAWN:])
-    return Trace(tuple(tracer.steps), tracer.error, tuple(tracer.inputs), picture)
+    steps = tuple(row.step for row in tracer.steps)
+    return Trace(steps, tracer.error, (*tracer.inputs, *tracer.steps), picture)
 
 
 def _scope(tree: ast.AST, arrays: dict[str, Any]) -> dict[str, Any]:
+    """The names that the expression may use. Refuses one that the user did not pass."""
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     bound = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     bound |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
@@ -88,26 +93,31 @@ def _scope(tree: ast.AST, arrays: dict[str, Any]) -> dict[str, Any]:
 
 
 def _short_names(codes: list[str]) -> list[str]:
-    """What each step adds to the one before it."""
+    """What each step adds to the one before it.
+
+    >>> _short_names(["x", "x.T", "x.T[0]", "np.flip(x.T[0])"])
+    ['x', '.T', '[0]', 'np.flip(x.T[0])']
+    """
     added = [code.removeprefix(before) for code, before in zip(codes, ["", *codes])]
     return [rest if rest[:1] in (".", "[") else code for code, rest in zip(codes, added)]
 
 
-def _draw(seen: list[tuple[Any, TraceStep]]) -> Picture | None:
-    """Steps share a strip if they count the same elements from the same start."""
+def _draw(seen: list[tuple[Any, Row]]) -> Picture | None:
+    """The picture of some steps. Those with one dtype and one buffer share a memory strip."""
     buffers: dict[tuple[int, str], Buffer] = {}
-    for (x, step), name in zip(seen, _short_names([step.code for _, step in seen])):
+    names = _short_names([row.step.code for _, row in seen])
+    for (x, (step, dtype, dimensions)), name in zip(seen, names):
         if step.layout:
             [memory], array = memories_of(x), unlabelled(x)
             start = memory.start or id(memory.owner)
             title = "new memory" if step.copied else "memory"
             if any(start == other for other, _ in buffers):
-                title = f"the same memory, in {step._dtype} elements,"
-            home = buffers.get((start, step._dtype), Buffer([], title=title))
+                title = f"the same memory, in {dtype} elements,"
+            home = buffers.get((start, dtype), Buffer([], title=title))
             # A later step may have changed this array's layout in place.
             values = array if layout_of(array) == step.layout else None
-            reading = Reading(step.layout, name, axis_names=step._names, array=values)
-            buffers[start, step._dtype] = replace(home, readings=[*home.readings, reading])
+            reading = Reading(step.layout, name, axis_names=dimensions, array=values)
+            buffers[start, dtype] = replace(home, readings=[*home.readings, reading])
     if not buffers:
         return None
     # Lines between two strips would say that a step copied.

@@ -24,6 +24,13 @@ _REASONS = {
 
 
 def why_new(node: ast.expr, operand: Any, result: Any) -> str:
+    """Why the operation `node`, run on `operand`, put `result` in new memory.
+
+    >>> import numpy as np
+    >>> x = np.zeros((2, 3))
+    >>> why_new(ast.parse("x.flatten()", mode="eval").body, x, x.flatten())
+    "NumPy's flatten always copies."
+    """
     verb = verb_of(node)
     if verb in ("[]", "isel", "sel") and not result.ndim:
         return "NumPy copies a single element out."
@@ -48,6 +55,7 @@ def why_new(node: ast.expr, operand: Any, result: Any) -> str:
 
 
 def verb_of(node: ast.expr) -> str:
+    """The name of the method or function called, ``"[]"`` for a subscript, and otherwise ``""``."""
     if isinstance(node, ast.Call):
         return getattr(node.func, "attr", "")
     return "[]" if isinstance(node, ast.Subscript) else ""

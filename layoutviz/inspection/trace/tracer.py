@@ -3,8 +3,8 @@
 import ast
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field
-from typing import Any, cast
+from dataclasses import dataclass
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -26,19 +26,34 @@ class TraceStep:
     layout: Layout | None  #: None for a result that has none, such as a sparse tensor.
     copied: bool  #: Whether the result is in new memory.
     reason: str
-    _dtype: str = field(default="", repr=False)
-    _names: tuple[str, ...] = field(default=(), repr=False)
+
+
+class Row(NamedTuple):
+    """An input or a step, with what the report says of it besides."""
+
+    step: TraceStep
+    dtype: str
+    dimensions: tuple[str, ...]  # their names, for xarray and pandas
 
 
 class Tracer:
+    """Runs an expression, and keeps its `inputs`, its `steps` and any `error`.
+
+    It rewrites ``x.T`` as ``__end(__begin(0), x.T)``, and so each operation, from the inside out.
+
+    >>> tracer = Tracer(ast.parse("x.T.copy()", mode="eval"), {"x": np.zeros((2, 3))})
+    >>> [(row.step.code, row.step.copied) for row in tracer.steps]
+    [('x.T', False), ('x.T.copy()', True)]
+    """
+
     def __init__(self, tree: ast.Expression, scope: dict[str, Any]) -> None:
         self.scope = scope
         self.nodes: list[ast.expr] = []
         self.running: list[ast.expr] = []
         self.results: dict[ast.AST, Any] = {}
         # Holding the arrays keeps their addresses from being used again.
-        self.seen: list[tuple[Any, TraceStep]] = []
-        self.steps: list[TraceStep] = []
+        self.seen: list[tuple[Any, Row]] = []
+        self.steps: list[Row] = []
         self.inputs = [self._note(name, x) for name, x in scope.items() if _is_array(x)]
         self.error: str | None = None
         wrapped = ast.fix_missing_locations(self._wrapped(tree))
@@ -49,6 +64,7 @@ class Tracer:
             self.error = self._failure(self.running[-1] if self.running else tree.body, error)
 
     def _wrapped(self, node: Any) -> Any:
+        """A copy of the tree, in which each operation calls `_begin` and `_end`."""
         if isinstance(node, list):
             return [self._wrapped(item) for item in node]
         if not isinstance(node, ast.AST) or isinstance(node, _OWN_SCOPE):
@@ -77,6 +93,7 @@ class Tracer:
         return result
 
     def _record(self, node: ast.expr, operand: Any, result: Any) -> None:
+        """File an operation's result as one more input, as a view, or as new memory."""
         code, memories = ast.unparse(node), memories_of(result)
         holders = [*self.scope.values(), *(array for array, _ in self.seen)]
         earlier = [memory for holder in holders for memory in memories_of(holder)]
@@ -106,7 +123,8 @@ class Tracer:
             return False
         return any(one.meets(other) for one in memories for other in memories_of(again))
 
-    def _note(self, code: str, x: Any, copied: bool = False, reason: str = "given") -> TraceStep:
+    def _note(self, code: str, x: Any, copied: bool = False, reason: str = "given") -> Row:
+        """The row for an array, which is also added to `seen`."""
         layout, array = None, arrays.unlabelled(x)
         try:
             if not arrays.is_one_array(x):
@@ -115,9 +133,9 @@ class Tracer:
         except LayoutError as error:
             reason = str(error)
         dtype = arrays.dtype_of(array) if layout else ""
-        step = TraceStep(code, layout, copied, reason, dtype, arrays.dimension_names(x))
-        self.seen.append((x, step))
-        return step
+        row = Row(TraceStep(code, layout, copied, reason), dtype, arrays.dimension_names(x))
+        self.seen.append((x, row))
+        return row
 
     def _value(self, node: ast.AST) -> Any:
         return self.scope.get(node.id) if isinstance(node, ast.Name) else self.results.get(node)
@@ -131,6 +149,7 @@ class Tracer:
         return None
 
     def _failure(self, node: ast.expr, error: Exception) -> str:
+        """The sentence for a failed operation. For ``view``, it names the axes at fault."""
         why = f"{type(error).__name__}: {error}"
         if isinstance(node, ast.Call) and verb_of(node) == "view":
             with suppress(Exception):  # Ask reshape what shape was meant.
@@ -147,7 +166,10 @@ def _is_array(x: Any) -> bool:
 
 
 def memories_of(x: Any) -> list[arrays.Memory]:
-    """One for an array or bytes, one for each column of a mixed table, none for a sparse tensor."""
+    """The buffers that hold the values of `x`.
+
+    An array or bytes has one, a table of mixed types one a column, and a sparse tensor none.
+    """
     if not _is_array(x):
         with suppress(TypeError, ValueError, BufferError):
             return [arrays.memory_of(np.frombuffer(x, np.uint8))]
