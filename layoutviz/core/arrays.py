@@ -6,6 +6,7 @@ to do so: their objects are known by their attributes.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from .addressing import Addressing, is_blocked, span_of
 from .errors import LayoutError, quoted
 from .layout import Layout, describe, strided
 from .strides import reach
+
+_PACKED_DTYPE = re.compile(r"bits\w+|u?int[1-7]|float4\w+")  # torch's, with no indexing
 
 
 class Memory(NamedTuple):
@@ -82,8 +85,20 @@ def is_one_array(x: Any) -> bool:
 
 
 def has_data(x: Any) -> bool:
-    """False for a meta tensor, and for the fake ones that torch.compile traces with."""
-    return not _is_tensor(x) or x.untyped_storage().device.type != "meta"
+    """Whether an array's or a tensor's values can be read."""
+    return not (_is_tensor(x) and _why_no_values(x))
+
+
+def _why_no_values(tensor: Any) -> str:
+    """What keeps a tensor's values from being read, or "" if nothing does."""
+    memory = memory_of(tensor)
+    if memory.owner.device.type == "meta":  # as are the fake ones that torch.compile traces with
+        return "A tensor on the meta device has no values."
+    if _PACKED_DTYPE.fullmatch(dtype_of(tensor)):
+        return f"Torch cannot read single values of type {dtype_of(tensor)}."
+    if tensor.numel() and not memory.nbytes:
+        return "This tensor's storage has been freed, as FSDP does between steps."
+    return ""
 
 
 def require_array(x: Any, what: str) -> None:
@@ -93,6 +108,11 @@ def require_array(x: Any, what: str) -> None:
         raise LayoutError(
             f"{what} needs a NumPy array or a torch tensor, not the {type(x).__name__} "
             f"{quoted(x)}. {fix}"
+        )
+    if _is_tensor(x) and hasattr(x, "materialize"):
+        raise LayoutError(
+            "This parameter or buffer belongs to a lazy module, and has no shape or memory yet. "
+            "Call the module once on a real input first."
         )
     if _is_tensor(x) and x.is_nested:
         raise LayoutError("A nested tensor has no single shape. Pass one piece of x.unbind().")
@@ -147,8 +167,7 @@ def as_layout(thing: Any) -> Layout:
 def memory_of(x: Any) -> Memory:
     """The buffer that the offset of `layout_of` counts from."""
     if _is_tensor(x):
-        storage = x.untyped_storage()
-        return Memory(storage, storage.data_ptr() if has_data(x) else 0, storage.nbytes())
+        return _storage_of(x)
     memory = _owning_buffer(x)
     if x.itemsize and (x.ctypes.data - memory.start) % x.itemsize:
         span = reach(x.shape, x.strides, x.ctypes.data) or range(x.ctypes.data, x.ctypes.data + 1)
@@ -156,7 +175,20 @@ def memory_of(x: Any) -> Memory:
     return memory
 
 
+def _storage_of(tensor: Any) -> Memory:
+    try:
+        storage = tensor.untyped_storage()
+        start = 0 if storage.device.type == "meta" else storage.data_ptr()
+    except RuntimeError:
+        raise LayoutError(
+            f"This {type(tensor).__name__} has no memory of its own: it wraps other tensors, as "
+            "a MaskedTensor does, or an argument inside vmap. Pass the plain tensor that it wraps."
+        ) from None
+    return Memory(storage, start, storage.nbytes())
+
+
 def _owning_buffer(x: np.ndarray) -> Memory:
+    """Follow `.base` to the object that owns the bytes: an array, a tensor, a map or the like."""
     array, owner = x, x
     while (base := getattr(owner, "base", getattr(owner, "obj", None))) is not None:
         owner = base
@@ -174,8 +206,8 @@ def to_numpy(x: Any) -> np.ndarray:
     """The values of an array or tensor, without a copy where possible."""
     if not _is_tensor(x):
         return np.asarray(x)
-    if not has_data(x):
-        raise LayoutError("A tensor on the meta device has no values. Pass one that holds data.")
+    if cause := _why_no_values(x):
+        raise LayoutError(f"{cause} Pass one that holds data.")
     x = x.dequantize() if x.is_quantized else x
     try:
         return x.numpy(force=True)
@@ -185,10 +217,14 @@ def to_numpy(x: Any) -> np.ndarray:
 
 def values_at(x: Any, indices: Sequence[Sequence[int]]) -> np.ndarray:
     """The values where these indices cross. It reads no others."""
-    if not _is_tensor(x):
-        return x[np.ix_(*indices)] if indices else x
-    x = x.dequantize() if x.is_quantized else x
-    return to_numpy(x[np.ix_(*indices)] if indices else x)
+    # NumPy and torch take only so many index arrays, so an axis with one index is sliced.
+    crossed = iter(np.ix_(*(some for some in indices if len(some) != 1)))
+    key = [slice(some[0], some[0] + 1) if len(some) == 1 else next(crossed) for some in indices]
+    if _is_tensor(x):
+        values = to_numpy((x.dequantize() if x.is_quantized else x)[(*key, ...)])
+    else:  # A masked array keeps its mask, but an np.matrix must not keep its two axes.
+        values = (np.asarray(x) if isinstance(x, np.matrix) else x)[(*key, ...)]
+    return values.reshape([len(some) for some in indices])
 
 
 def strided_view(buffer: Any, layout: Layout, who: str) -> np.ndarray:

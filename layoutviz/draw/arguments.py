@@ -122,7 +122,7 @@ def _names_several(given: Any, things: Sequence[Any]) -> bool:
     """Whether a list has an entry for each thing, as ["i j", "j i"] may, or one for each axis."""
     if not _is_list(given) or _is_list(given, lambda entry: not isinstance(entry, str)):
         return _is_list(given)
-    ranks = [len(getattr(thing, "shape", ())) for thing in things]
+    ranks = [len(locate(thing)[1].shape) for thing in things]
     if all(rank == len(given) for rank in ranks):
         return [len(_words(entry)) for entry in given] == ranks
     return len(given) == len(things) > 1

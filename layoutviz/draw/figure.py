@@ -28,14 +28,15 @@ class Figure(page.Displayed, matplotlib.figure.Figure):
     def _write(self, path: Any) -> None:
         self.savefig(path, dpi=2 * self.dpi)
 
-    def _repr_png_(self) -> bytes:
-        """Transparent, at twice the size for sharp screens, and in 256 colours to stay small."""
+    def _still(self, on_paper: bool = False) -> page.Png:
+        """A PNG, at twice the size for sharp screens, and in 256 colours to stay small."""
         raw, packed = BytesIO(), BytesIO()
-        self.savefig(raw, format="tiff", dpi=2 * self.dpi, transparent=True)
+        self.savefig(raw, format="tiff", dpi=2 * self.dpi, transparent=not on_paper)
         Image.open(raw).quantize(256, Image.Quantize.FASTOCTREE).save(packed, "png")
-        return packed.getvalue()
+        return page.Png(packed.getvalue(), str(self.get_label() or "A plot"), int(self.bbox.width))
+
+    def _repr_png_(self) -> bytes:
+        return self._still().data
 
     def _blocks(self) -> list[page.Displayed]:
-        return [
-            page.Png(self._repr_png_(), str(self.get_label() or "A plot"), int(self.bbox.width))
-        ]
+        return [self._still()]

@@ -17,6 +17,7 @@ from .primitives import (
     flow,
     paragraph,
     stack,
+    text_columns,
     text_width,
 )
 
@@ -29,7 +30,7 @@ def draw_grid(reading: Reading, cells: list[Cell], paint: Paint, room: int) -> D
     if not cells:
         return paragraph("(no elements)", room, CELL_FONT, "muted")
     kept, lows = kept_indices(reading.shape), reading.first_index
-    longest = max(len(cell.text) for cell in cells)
+    longest = max(text_columns(cell.text) for cell in cells)
     numbers = max((len(str(i + lows[-1])) for i in kept[-1]), default=0) if kept else 0
     width = max(28, text_width(longest, CELL_FONT) + 10, text_width(numbers, SMALL_FONT) + 6)
     if len(kept) == 1:  # A long vector wraps.

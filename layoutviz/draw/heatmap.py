@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from math import prod
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from ..core.strides import packed
 from .colour import LEVELS, level
 from .description import Buffer, Reading
+from .fonts import PROPORTIONAL, families_for
 from .image import spread
 from .primitives import printable
 from .scene import heading
@@ -30,8 +32,9 @@ def draw_grid(ax: Axes, reading: Reading, buffer: Buffer) -> None:
     names = [printable(reading.axis_name(axis)) for axis in range(len(shape))]
     extent = (first - 0.5, first + columns - 0.5, first + rows - 0.5, first - 0.5)
     _image(ax, reading, buffer, np.add.outer(down, across), extent, "upper")
-    ax.set_xlabel(names[-1], parse_math=False)
-    ax.set_ylabel(", then ".join(names[:-1]), parse_math=False)
+    ax.set_xlabel(names[-1], **_as_typed(names[-1]))
+    outer = ", then ".join(names[:-1])
+    ax.set_ylabel(outer, **_as_typed(outer))
 
 
 def draw_map(ax: Axes, reading: Reading, buffer: Buffer) -> None:
@@ -93,4 +96,10 @@ def _image(
     title = "\n".join(
         filter(None, [printable(reading.title), printable(", ".join(heading(reading)))])
     )
-    ax.set_title(title, fontsize=10, parse_math=False)
+    ax.set_title(title, fontsize=10, **_as_typed(title))
+
+
+def _as_typed(text: str) -> dict[str, Any]:
+    """matplotlib's options for a user's text: no mathematics, and fonts for any script."""
+    fonts = {} if text.isascii() else {"fontfamily": families_for(text, PROPORTIONAL)}
+    return {"parse_math": False, **fonts}

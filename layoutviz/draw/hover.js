@@ -14,6 +14,7 @@
     .lv-picture .lit rect{stroke:${ink};stroke-width:3;stroke-dasharray:none}
     .lv-readout{font:12px/16px monospace;min-height:16px;padding:0 6px;color:${ink}}
     .lv-readout span{display:inline-block;margin-right:2em}
+    .lv-explorer .widget-dropdown > select{appearance:auto;background-image:none;padding-right:0}
     .lv-hidden{display:none!important}` +
     Object.entries(tones).map(([name, value]) =>
       `.lv-picture text.${name}{fill:${value}}:where(.lv-picture :not(text)).${name}{stroke:${value}}`

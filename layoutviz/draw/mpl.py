@@ -4,9 +4,10 @@ A Text artist for each cell would cost most of the time. Here characters are out
 uses of one character are one marker, which matplotlib rasterises once and then stamps.
 """
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import matplotlib.figure
@@ -28,7 +29,17 @@ from .arguments import describe_things
 from .cells import is_whole
 from .colour import ON_EITHER, ON_PAPER
 from .figure import Figure, either_theme
-from .primitives import ADVANCE, CELL_FONT, CELL_HEIGHT, Drawing, Label, border, outline
+from .fonts import MONOSPACED, families_for
+from .primitives import (
+    ADVANCE,
+    CELL_FONT,
+    CELL_HEIGHT,
+    Drawing,
+    Label,
+    border,
+    outline,
+    text_columns,
+)
 from .scene import Scene, lay_out, sections_of
 
 
@@ -130,17 +141,19 @@ class _Text(Artist):
 
     def add(self, label: Label, dx: int, dy: int) -> None:
         step = label.size * ADVANCE
-        shift = {"start": 0, "middle": 0.5, "end": 1}[label.anchor] * step * len(label.text)
+        width = step * text_columns(label.text)
+        shift = width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
         x, y = dx + label.x - shift, dy + label.y + label.size * 0.36
         style = label.size, label.bold, label.tone
-        for character in label.text:
-            self.places[character, style].append((x, y))
+        # Other scripts may join their letters or run leftwards, so such a label stays whole.
+        for piece in label.text if label.text.isascii() else [label.text]:
+            self.places[piece, style].append((x, y))
             x += step
 
     def _stamps(self, tones: dict[str, str]) -> Iterator[tuple[Path, Path, Any]]:
-        for (character, (size, bold, tone)), places in self.places.items():
-            if not character.isspace():
-                yield _glyph(character, size, bold), Path(places), to_rgba(tones.get(tone, tone))
+        for (piece, (size, bold, tone)), places in self.places.items():
+            if not piece.isspace():
+                yield _outlines(piece, size, bold), Path(places), to_rgba(tones.get(tone, tone))
 
     def draw(self, renderer: RendererBase) -> None:
         to_pixels = self.get_transform()
@@ -157,7 +170,9 @@ class _Text(Artist):
         context.restore()
 
 
-@cache
-def _glyph(character: str, size: int, bold: bool) -> Path:
-    font = FontProperties(family=["DejaVu Sans Mono"], weight="bold" if bold else "normal")
-    return TextPath((0, 0), character, size, font)
+@lru_cache(maxsize=2048)
+def _outlines(text: str, size: int, bold: bool) -> Path:
+    families = families_for(text, MONOSPACED)
+    font = FontProperties(family=families, weight="bold" if bold else "normal")
+    with warnings.catch_warnings(action="ignore"):  # matplotlib would warn again, for each glyph.
+        return TextPath((0, 0), text.replace("$", r"\$"), size, font)

@@ -90,15 +90,16 @@ def is_static() -> bool:
 
 
 def _script_if_needed(shell: Any, outputs: list[Output]) -> list[Output]:
-    """A notebook stores hover.js once: in the first cell that needs it, however often that runs."""
+    """hover.js, once for each run of a cell that needs it.
+
+    No cell relies on another's copy, which may be cleared, or too far out of view to be run.
+    """
     if not any("image/svg+xml" in data or WIDGET in data for data, _ in outputs):
         return []
-    request = getattr(shell, "parent_header", {})
-    cell, run = request.get("metadata", {}).get("cellId"), request.get("msg_id")
-    holder, its_run = vars(shell).get("_layoutviz_script", (cell, "not sent"))
-    if run == its_run or cell != holder or (cell is None and its_run != "not sent"):
+    request = getattr(shell, "parent_header", {}).get("msg_id")
+    if request is not None and request == getattr(shell, "_layoutviz_script_request", None):
         return []
-    shell._layoutviz_script = cell, run
+    shell._layoutviz_script_request = request
     return [Output({"application/javascript": source("draw", "hover.js"), "text/plain": ""})]
 
 

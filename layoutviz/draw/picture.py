@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -27,14 +28,14 @@ class Picture(page.Displayed):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write an ``.svg``, ``.png`` or ``.pdf``, or an ``.html`` page with linked cells."""
-        kind = format_of(path)
+        path, kind = destination(path)
         if kind in ("png", "pdf"):
             from .mpl import figure_of
 
             figure_of(self._scene).savefig(path, format=kind, dpi=200)
         else:
             text = self.to_svg() if kind == "svg" else page.document(self._html(), self._scene.alt)
-            Path(path).write_text(text, encoding="utf-8")
+            path.write_text(text, encoding="utf-8")
 
     _write = save
 
@@ -47,11 +48,16 @@ class Picture(page.Displayed):
         return f'<div class="lv-picture">{svg.to_svg(self._scene, False, self._narrow())}</div>'
 
     def _outputs(self) -> list[page.Output]:
-        """The PNG serves where SVG is not trusted. A photograph needs only that."""
+        """SVG, which takes the page's theme, and a PNG for where SVG is not trusted.
+
+        A photograph is too large to store twice, so it is a PNG alone. That has its own white
+        paper, since no one ink is bright enough for small captions in both themes.
+        """
         from .mpl import figure_of
 
-        [output] = figure_of(self._scene)._outputs()
-        if not any(part.raster for _, _, part in self._scene.drawing.walk()):
+        has_image = any(part.raster for _, _, part in self._scene.drawing.walk())
+        [output] = figure_of(self._scene)._still(on_paper=has_image)._outputs()
+        if not has_image:
             output.data["image/svg+xml"] = svg.to_svg(self._scene, False, self._narrow())
         return [output]
 
@@ -59,14 +65,14 @@ class Picture(page.Displayed):
         return f"<Picture: {self._scene.alt}>"
 
 
-def format_of(path: str | PathLike[str]) -> str:
-    """The kind of file that a path asks for, if it can be saved there."""
-    path = Path(path)
+def destination(given: str | PathLike[str]) -> tuple[Path, str]:
+    """The path to save to, with ``~`` as the home folder, and the format that its suffix names."""
+    path = Path(expanduser(given))
     if path.suffix.lower() not in (".svg", ".png", ".pdf", ".html", ".htm"):
         raise LayoutError(f"Cannot save {path.name!r}: use .svg, .png, .pdf or .html.")
     if not path.parent.is_dir():
         raise LayoutError(f"Cannot save {str(path)!r}: there is no such folder. Make it first.")
-    return path.suffix.lower()[1:]
+    return path, path.suffix.lower()[1:]
 
 
 def show(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from math import cos, pi, sin, sqrt
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -15,6 +16,7 @@ ADVANCE = 0.602  # the width of a monospaced character, in ems
 CELL_FONT, SMALL_FONT = 12, 10
 CELL_HEIGHT = 26
 SIDES_OF_END = 10  # A rounded end is a polygon. With fewer sides, a PNG shows its corners.
+_FILLER = "\0"  # It is not printable, so no label holds one.
 
 Point = tuple[float, float]
 
@@ -90,16 +92,33 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
-def text_width(characters: int, size: int) -> int:
-    return int(characters * size * ADVANCE + 1)
+def text_columns(text: str) -> int:
+    """How many places a text takes in a monospaced font. A Chinese character takes two.
+
+    >>> text_columns("2×3"), text_columns("温度")
+    (3, 4)
+    """
+    return len(text) if text.isascii() else len(text) + sum(map(_is_wide, text))
+
+
+def _is_wide(character: str) -> bool:
+    return east_asian_width(character) in ("W", "F")
+
+
+def text_width(places: int, size: int) -> int:
+    """The width in pixels of so many monospaced characters."""
+    return int(places * size * ADVANCE + 1)
 
 
 def paragraph(text: str, width: int, size: int, tone: str, bold: bool = False) -> Drawing:
     """Text wrapped to a width."""
     drawing = Drawing()
-    for line in textwrap.wrap(printable(text), int(width / (size * ADVANCE))):
+    # textwrap counts characters, so each wide one is given a filler, which is then taken out.
+    filled = "".join(c + _FILLER * _is_wide(c) for c in printable(text))
+    for filled_line in textwrap.wrap(filled, int(width / (size * ADVANCE))):
+        line = filled_line.replace(_FILLER, "")
         drawing.labels.append(Label(0, drawing.height + 8, line, size, tone, "start", bold))
-        drawing.width = max(drawing.width, text_width(len(line), size))
+        drawing.width = max(drawing.width, text_width(text_columns(line), size))
         drawing.height += size + 4
     return drawing
 

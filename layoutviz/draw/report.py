@@ -3,12 +3,11 @@
 import warnings
 from collections.abc import Sized
 from os import PathLike
-from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from ..core.errors import LayoutError
 from . import page
-from .picture import format_of
+from .picture import destination
 
 
 class Code(NamedTuple):
@@ -33,9 +32,10 @@ class Report(page.Displayed):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the picture as ``.svg``, ``.png`` or ``.pdf``, or the whole report as ``.html``."""
-        if format_of(path) in ("html", "htm"):
+        path, kind = destination(path)
+        if kind in ("html", "htm"):
             html = page.document(self._html(), repr(self).partition("\n")[0])
-            Path(path).write_text(html, encoding="utf-8")
+            path.write_text(html, encoding="utf-8")
         elif (picture := self._picture()) is not None:
             picture._write(path)
         else:

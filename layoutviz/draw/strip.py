@@ -21,6 +21,7 @@ from .primitives import (
     outline,
     printable,
     stack,
+    text_columns,
     text_width,
 )
 from .slots import Slot, shortened, slots_of
@@ -41,7 +42,7 @@ class Strip:
         self.slots = slots_of(buffer, cells)
         self.hops = self._hops()
         slots = [slot for slot in self.slots if slot]
-        big = [len(self._text(slot)) for slot in slots]
+        big = [text_columns(self._text(slot)) for slot in slots]
         small = [len(name) for slot in slots for names in slot.names for name in names]
         small += [len(str(slot.address)) for slot in slots[-1:]]
         small += [len("MISS") for reading in cells if reading.hits is not None]
@@ -51,7 +52,7 @@ class Strip:
             text_width(max(small, default=0), SMALL_FONT) + 8,
         )
         names = ["address", *(name for name, _, _ in self.hops), *map(self._row_name, cells)]
-        self.left = text_width(max(map(len, names)), SMALL_FONT) + 7
+        self.left = text_width(max(map(text_columns, names)), SMALL_FONT) + 7
 
     def fits(self, room: int) -> bool:
         return self.left + len(self.slots) * self.width <= room

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from html import escape
 from typing import Any
 
 import anywidget
@@ -10,13 +9,13 @@ import ipywidgets as widgets
 import traitlets
 
 from ..draw import page
-from . import static
+from . import live, static
 from .content import blocks_of, render
 from .controls import arranged, choices, make_controls
 
 
 class _Panel(anywidget.AnyWidget):
-    _esm = f"{page.source('draw', 'hover.js')}\n{page.source('interactive', 'view.js')}"
+    _esm = live.module(page.source("interactive", "view.js"))
     html = traitlets.Unicode().tag(sync=True)
 
     def __repr__(self) -> str:
@@ -59,15 +58,8 @@ class Explorer(page.Displayed, widgets.VBox):
         return self._panel.html
 
     def _outputs(self) -> list[page.Output]:
-        """The widget, and then a still copy that outlives the kernel. hover.js shows only one."""
-        widget = page.Output({page.WIDGET: self._repr_mimebundle_()[page.WIDGET], "text/plain": ""})
-        blocks = blocks_of(self._function, self._values())
-        still = [output for block in blocks for output in block._outputs()]
-        text = f"A still picture, for {self._settings()}. Run the cell to get controls."
-        note = (
-            f'<div class="lv-still" data-outputs="{len(still) + 2}"><em>{escape(text)}</em></div>'
-        )
-        return [widget, *still, *page.Text(note, repr(self))._outputs()]
+        still = blocks_of(self._function, self._values())
+        return live.live_and_still(self, still, self._settings())
 
     def __repr__(self) -> str:
         return f"<Explorer: {self._settings()}>"

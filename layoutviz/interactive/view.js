@@ -5,5 +5,6 @@ export default {
     model.on("change:html", show);
     el.classList.add("lv-view");
     show();
+    watchKernel(model, el);
   },
 };

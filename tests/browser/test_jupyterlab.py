@@ -1,15 +1,19 @@
 import shutil
+from io import BytesIO
 
 import nbformat
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.lab import NOTEBOOK, jupyterlab, open_notebook, run_all, wait_for_kernel
-from tests.support import LESSONS, ROOT
+from tests.browser.lab import NOTEBOOK, command, jupyterlab, open_notebook, run_all, wait_for_kernel
+from tests.support import LESSONS, ROOT, contrast
 
 pytestmark = pytest.mark.browser
 FIRST = LESSONS[0]
 TALL = {"width": 1280, "height": 8000}  # JupyterLab draws only the cells in view.
+SLIDER = "lv.explore(lambda down=4: lv.Layout((3, 4), (down, 1)), down=(0, 5))"
+MENU = "lv.explore(lv.Layout.row_major, shape=['2x3', '3x2'])"
 
 
 @pytest.fixture
@@ -42,15 +46,25 @@ def run_and_save(page):
     expect(page.locator(f"{NOTEBOOK} .jp-CodeCell .jp-InputPrompt", has_text="*")).to_have_count(0)
     expect(page.locator(".lv-explorer")).to_have_count(2)
     wait_for_kernel(page)
+    save(page)
+
+
+def save(page):
     menu(page, "File", "Save Notebook")
     page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+
+
+def close_and_shut_down(page):
+    menu(page, "File", "Close and Shut Down Notebook…")
+    page.locator(".jp-Dialog").get_by_role("button", name="Ok").click()
+    expect(page.locator(NOTEBOOK)).to_have_count(0)
 
 
 def test_an_untrusted_lesson_shows_its_pictures_before_it_is_run(page, url):
     page.set_viewport_size(TALL)
     open_notebook(page, url(FIRST.name))
     expect_pictures(page.locator(NOTEBOOK), stored_pictures(FIRST))
-    expect(page.locator(NOTEBOOK)).to_contain_text("Run the cell to get controls")
+    expect(page.locator(NOTEBOOK)).to_contain_text("A still picture")
 
 
 def test_a_saved_lesson_reopens_with_its_pictures_and_no_kernel(page, url):
@@ -59,9 +73,7 @@ def test_a_saved_lesson_reopens_with_its_pictures_and_no_kernel(page, url):
     run_all(page)  # A second run must store the script again, since it replaces every output.
     run_and_save(page)
     expect_pictures(page.locator(NOTEBOOK), stored_pictures(FIRST))  # and no still beside a widget
-    menu(page, "File", "Close and Shut Down Notebook…")
-    page.locator(".jp-Dialog").get_by_role("button", name="Ok").click()
-    expect(page.locator(NOTEBOOK)).to_have_count(0)
+    close_and_shut_down(page)
 
     open_notebook(page, url(FIRST.name))
     dead = page.get_by_text("Error displaying widget")
@@ -89,8 +101,7 @@ def test_the_html_export_has_every_picture(page, url, tmp_path, is_run):
 
 
 def test_a_control_changes_the_picture_and_hover_links_its_cells(page, url, tmp_path):
-    source = "lv.explore(lambda down=4: lv.Layout((3, 4), (down, 1)), down=(0, 5))"
-    open_cells(page, url, tmp_path, "import layoutviz as lv", source, "lv.show(lv.Layout(3, 1))")
+    open_cells(page, url, tmp_path, "import layoutviz as lv", SLIDER, "lv.show(lv.Layout(3, 1))")
     explorer = page.locator(".lv-explorer")
     expect(explorer).to_contain_text("strides (4, 1)")
     explorer.get_by_role("slider").press("ArrowRight")
@@ -104,6 +115,67 @@ def test_a_control_changes_the_picture_and_hover_links_its_cells(page, url, tmp_
     picture.locator("[tabindex='0']").focus()
     page.keyboard.press("ArrowRight")
     expect(picture.locator(".lv-readout")).to_have_text("a[1] is at 0 + 1×1 = 1")
+
+
+def restart(page):
+    menu(page, "Kernel", "Restart Kernel…")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+
+
+def shut_down(page):
+    menu(page, "Kernel", "Shut Down Kernel")
+
+
+def crash(page):
+    kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+    page.evaluate(f"() => {{ {kernel}.requestExecute({{code: 'import os; os._exit(1)'}}) }}")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+
+
+@pytest.mark.parametrize("stop", [restart, shut_down, crash])
+def test_an_explorer_whose_kernel_has_stopped_says_so(page, url, tmp_path, stop):
+    open_cells(page, url, tmp_path, "import layoutviz as lv", MENU)
+    explorer = page.locator(".lv-explorer")
+    explorer.locator("select").select_option(label="3x2")
+    expect(explorer).to_contain_text("shape (3, 2)")
+    expect(explorer.get_by_role("alert")).to_have_count(0)
+    stop(page)
+    expect(explorer.get_by_role("alert")).to_contain_text("has stopped")
+    expect(explorer.locator("select")).to_be_disabled()
+    expect(explorer.locator("svg.lv")).to_contain_text("shape (3, 2)")
+    if stop is restart:
+        wait_for_kernel(page)
+        run_all(page)
+        expect(explorer.locator("select")).to_be_enabled()
+        expect(explorer.get_by_role("alert")).to_have_count(0)
+
+
+def test_clearing_one_output_leaves_the_others_whole(page, url, tmp_path):
+    page.set_viewport_size(TALL)
+    open_cells(page, url, tmp_path, "import layoutviz as lv", MENU, SLIDER)
+    expect(page.locator(".lv-explorer")).to_have_count(2)
+    page.locator(f"{NOTEBOOK} .jp-InputPrompt").nth(1).click()
+    command(page, "notebook:clear-cell-output")
+    expect(page.locator(".lv-explorer")).to_have_count(1)
+    save(page)
+    close_and_shut_down(page)
+
+    open_notebook(page, url("mine.ipynb"))
+    dead = page.get_by_text("Error displaying widget")
+    expect(dead).to_have_count(1)
+    expect(dead).to_be_hidden()
+    page.locator('[aria-label^="a[1, 2] is at"]').hover()
+    expect(page.locator(".lit")).to_have_count(2)
+
+
+def test_a_menu_has_a_bright_arrow_in_the_dark_theme(page, url, tmp_path):
+    open_cells(page, url, tmp_path, "import layoutviz as lv", MENU)
+    command(page, "apputils:change-theme", theme="JupyterLab Dark")
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+    shot = Image.open(BytesIO(page.locator(".lv-explorer select").screenshot())).convert("L")
+    darkest, brightest = shot.crop((shot.width - 18, 4, shot.width - 3, 24)).getextrema()
+    assert contrast(*(f"#{f'{grey:02x}' * 3}" for grey in (darkest, brightest))) > 7
 
 
 def test_an_image_that_only_claims_to_be_ours_stays_an_image(page, url, tmp_path):

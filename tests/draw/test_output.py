@@ -1,6 +1,8 @@
 """Saved files, and what a notebook is sent."""
 
 import re
+import warnings
+from base64 import b64decode
 from io import BytesIO
 
 import nbformat
@@ -10,7 +12,7 @@ from nbclient import NotebookClient
 from PIL import Image
 
 import layoutviz as lv
-from layoutviz.draw import Report
+from layoutviz.draw import Report, fonts
 from layoutviz.draw.colour import ON_EITHER, ON_PAPER
 from tests.released.samples import samples
 from tests.support import contrast
@@ -58,6 +60,51 @@ def test_what_cannot_be_saved_says_why(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("kind", DRAWN)
+def test_a_tilde_is_the_home_folder(kind, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    for name in ("a.png", "a.svg", "a.html"):
+        DRAWN[kind]().save(f"~/{name}")
+        assert (tmp_path / name).stat().st_size
+
+
+def drawn_title(title, kind):
+    figure = lv.plot(A, kind, titles=title)
+    return figure._repr_png_()
+
+
+@pytest.mark.parametrize("kind", ["grid", "map"])
+@pytest.mark.parametrize("pair", [("𝒜 ⌒", "ℬ ⌓"), ("温度", "压力")], ids=["bundled", "Chinese"])
+def test_a_title_takes_any_installed_font_that_has_its_characters(pair, kind):
+    if not all(map(fonts._family_with, "".join(pair))):
+        pytest.skip("no font with these characters is installed")
+    with warnings.catch_warnings(action="error"):
+        first, second = (drawn_title(title, kind) for title in pair)
+    assert first != second  # Boxes would look alike.
+
+
+def test_characters_that_no_font_has_get_a_warning(tmp_path, monkeypatch):
+    monkeypatch.setattr(fonts, "_family_with", lambda character: None)
+    with pytest.warns(UserWarning, match=r"characters '湿气'.*boxes.*\.svg"):
+        lv.show(A, titles="湿气 q").save(tmp_path / "p.png")
+
+
+def test_a_title_of_wide_characters_stays_inside_its_picture():
+    title = "温度" * 40
+    svg = lv.show(A, titles=title).to_svg()
+    lines, width = re.findall(">([温度]+)<", svg), int(re.search(r'viewBox="0 0 (\d+)', svg)[1])
+    assert "".join(lines) == title and 13 * max(map(len, lines)) < width
+
+
+def test_a_photograph_has_its_own_paper_so_that_its_captions_read_in_a_dark_theme():
+    [output] = lv.show(FIELD, titles="a map")._outputs()
+    pixels = np.array(Image.open(BytesIO(b64decode(output.data["image/png"]))).convert("RGBA"))
+    title = pixels[:40].reshape(-1, 4)
+    paper, ink = ("#" + bytes(pick(title[:, :3].tolist())).hex() for pick in (max, min))
+    assert pixels[..., 3].min() == 255 and contrast(paper, ink) > 12
+
+
 def test_stills_are_transparent_and_read_on_white_and_on_black():
     for figure in (lv.plot(A), lv.plot(A, "map")):
         assert Image.open(BytesIO(figure._repr_png_())).convert("RGBA").getpixel((0, 0))[3] == 0
@@ -71,7 +118,7 @@ def test_a_lesson_sized_picture_carries_a_form_that_fits_a_phone():
     assert narrow <= 400 < wide
 
 
-def test_a_notebook_gets_images_apart_from_html_and_the_script_once():
+def test_a_notebook_gets_images_apart_from_html_and_the_script_once_a_cell():
     sources = [
         "import numpy as np, layoutviz as lv\nx = np.eye(3)\nlv.show(np.eye(30))",
         "display(lv.show(x), lv.show(x))",
@@ -84,5 +131,5 @@ def test_a_notebook_gets_images_apart_from_html_and_the_script_once():
     assert kinds == [
         [{"image/png"}],  # nbval compares SVG, and a photograph's holds compressed bytes.
         [cells, {"application/javascript"}, cells],
-        [{"text/html"}, cells],
+        [{"text/html"}, cells, {"application/javascript"}],
     ]

@@ -72,6 +72,34 @@ def test_values_of_any_dtype(array, text):
     assert cells(lv.show(array))[-1][2] == text
 
 
+@pytest.mark.parametrize("library", [np, torch], ids=["NumPy", "torch"])
+def test_the_highest_rank(library):
+    small = library.arange(6).reshape((2,) + (1,) * 62 + (3,))
+    assert [text for _, _, text, _ in cells(lv.show(small))] == list("012345")
+    assert cells(lv.show(library.ones((1,) * 64)))[0][2] == "1"
+    assert "0 to 899" in words(lv.show(library.arange(900).reshape((1,) * 62 + (30, 30))))
+
+
+def test_a_matrix_is_drawn_as_its_array():
+    values = np.arange(900).reshape(30, 30)
+    assert lv.show(values.view(np.matrix)).to_svg() == lv.show(values).to_svg()
+
+
+def test_a_tensor_whose_values_cannot_be_read_shows_its_addresses():
+    freed = torch.zeros(2, 3)
+    freed.untyped_storage().resize_(0)
+    assert "6 of 6 reads fall outside" in words(lv.show(freed))
+    assert "addresses:" in words(lv.show(torch.empty(2, 3, dtype=torch.uint4)))
+
+
+def test_a_tensor_without_memory_is_refused_in_our_words():
+    for options in ({}, {"axis_names": ["out", "in"]}):
+        with pytest.raises(lv.LayoutError, match="lazy module.*Call the module once"):
+            lv.show(torch.nn.LazyLinear(3).weight, **options)
+    with pytest.raises(lv.LayoutError, match="no memory of its own"):
+        torch.vmap(lv.show)(torch.zeros(2, 3))
+
+
 def test_marks_are_more_than_colour():
     assert "Dashed" in words(lv.show(L(2, 2)))
     assert "Double border" in words(lv.show(L(2, 0)))
