@@ -14,15 +14,18 @@ from .description import Buffer, Reading
 from .origins import with_origins
 from .picture import Picture, show
 from .report import Code, Report, table
+from .screen import Bar, Screen
 
 show_apart = side_by_side
 
 __all__ = [
+    "Bar",
     "Buffer",
     "Code",
     "Picture",
     "Reading",
     "Report",
+    "Screen",
     "page",
     "show",
     "show_apart",
