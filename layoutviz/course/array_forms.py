@@ -13,10 +13,9 @@ from ..core.errors import LayoutError, quoted
 from ..core.layout import Layout
 from ..core.typed import Ints
 from ..draw import Buffer, Picture, Reading, Report
+from ..expressions import function_from, require_small, size_of
 from .checker import Form
-from .expression import function_from
 from .forms import ORDINALS, WANTED, YOURS
-from .vocabulary import require_small, size_of
 
 
 def read_array(answer: Any) -> np.ndarray:

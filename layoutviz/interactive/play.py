@@ -3,12 +3,14 @@
 from functools import partial
 from textwrap import wrap
 
-from ..core.addressing import address_of, indices_at, span_of
+import numpy as np
+
+from ..core.addressing import indices_at, span_of
 from ..core.layout import Layout
 from ..core.strides import position
 from ..core.typed import Ints, plain_text
 from ..draw import Buffer, Picture, Reading, show
-from .operations import Array, apply
+from ..expressions import Array, follow
 from .start import read_start
 
 LAYOUTS = (
@@ -28,63 +30,75 @@ OPERATIONS = (
     "[None, 0]",
     ".flip(0).unsqueeze(1)",
 )
-MAX_EXAMPLE = 10**6
+MAX_EXAMPLE = 10**6  # elements of the real buffer in the printed NumPy
+MAX_LISTED = 400  # values that the printed NumPy may list, which is as many as a grid shows
+COMMENT_WIDTH = 86
 
 
 def play(layout: str, operations: str) -> tuple[str, Picture]:
     """The Python that reproduces the result, and its picture. Nothing typed is executed."""
     start, code, remarks = read_start(plain_text(layout, "The layout"))
-    result, notes = apply(start, operations)
-    stages = [result]  # the last view of each buffer
-    while stages[0].source:
-        stages.insert(0, stages[0].source)
-    lines = [f"# {line}" for note in remarks + notes for line in wrap(note, 86)]
+    result, notes = follow(start, operations)
+    stages = [result]  # the last view of each buffer, back to one that is no plain copy
+    while source := stages[0].memory.source:
+        stages.insert(0, source)
+    lines = [f"# {line}" for note in remarks + notes for line in wrap(note, COMMENT_WIDTH)]
     lines += ["import layoutviz as lv", f"start = {code}", *_with_layouts(stages)]
-    return "\n".join(lines + _with_numpy(stages)), _picture(start, stages, bool(operations.strip()))
+    picture = _picture(start, result) if operations.strip() else show(start)
+    return "\n".join(lines + _with_numpy(stages)), picture
 
 
 def _with_layouts(stages: list[Array]) -> list[str]:
-    lines, name = [], "start"
+    """Lines that make the result as a Layout, from `start`."""
+    lines = []
+    if not stages[0].memory.is_start:
+        lines.append(f"copy = lv.Layout.row_major({stages[0].memory.shape})")
     for stage in stages[:-1]:
-        lines += [f"view = {name}{stage.code}", "copy = lv.Layout.row_major(view.shape)"]
-        name = "copy"
+        lines += [f"view = {stage.code}", "copy = lv.Layout.row_major(view.shape)"]
     orders = {"C": "row-major", "F": "column-major"}
     packing = " and ".join(orders[key] for key in orders if stages[-1].layout.is_contiguous(key))
-    return [*lines, f"result = {name}{stages[-1].code}  # {packing or 'not contiguous'}"]
+    return [*lines, f"result = {stages[-1].code}  # {packing or 'not contiguous'}"]
 
 
 def _with_numpy(stages: list[Array]) -> list[str]:
     """The same on a real buffer, if that is small. Each value is the address that it began at."""
     layouts = [stage.layout for stage in stages]
-    span = span_of(layouts[0])
-    numbers = [span.stop, *(copied.size for copied in layouts[:-1])]
-    is_huge = any(8 * max(map(abs, (x.size, *x.strides))) > 2**31 - 1 for x in layouts)
-    if not layouts[-1].size or span.start < 0 or max(numbers) > MAX_EXAMPLE or is_huge:
+    first_buffer = _first_buffer(stages[0])
+    is_large = any(copied.size > MAX_EXAMPLE for copied in layouts[:-1])
+    is_past_32_bits = any(8 * max(map(abs, (x.size, *x.strides))) >= 2**31 for x in layouts)
+    if not layouts[-1].size or not first_buffer or is_large or is_past_32_bits:
         return []
     lines = ["", "import numpy as np  # The same view of a real buffer. NumPy counts bytes."]
     for n, x in enumerate(layouts):
         lines += [
-            "memory = x.copy()" if n else f"memory = np.arange({span.stop}, dtype=np.int64)",
+            f"memory = {'x.copy()' if n else first_buffer}",
             f"x = np.ndarray({x.shape}, np.int64, memory, "
             f"offset={8 * x.offset}, strides={tuple(8 * stride for stride in x.strides)})",
         ]
     return lines
 
 
-def _picture(start: Layout, stages: list[Array], has_operations: bool) -> Picture:
-    result = stages[-1].layout
-    if len(stages) == 1:
-        return show(start, result, titles=["start", "result"]) if has_operations else show(start)
+def _first_buffer(first: Array) -> str:
+    """NumPy that makes the memory under `first`, or nothing if that cannot be put briefly."""
+    span, values = span_of(first.layout), first.memory.values
+    if first.memory.is_start:
+        fits = span.start >= 0 and span.stop <= MAX_EXAMPLE
+        return f"np.arange({span.stop}, dtype=np.int64)" if fits else ""
+    fits = values is not None and values.dtype == np.int64 and values.size <= MAX_LISTED
+    return f"np.array({values.tolist()}, dtype=np.int64)" if fits and values is not None else ""
+
+
+def _picture(start: Layout, result: Array) -> Picture:
+    """The start and the result: over one strip for a view, and over two for a copy."""
+    if result.memory.is_start:
+        return show(start, result.layout, titles=["start", "result"])
     before = Reading(start, "start", origin=partial(position, start.shape))
-    after = Reading(result, "result", origin=partial(_origin, start, stages))
+    after = Reading(result.layout, "result", origin=partial(_origin, start, result))
     return Picture([Buffer([before]), Buffer([after], title="new memory", is_copy=True)])
 
 
-def _origin(start: Layout, stages: list[Array], index: Ints) -> int | None:
-    """Follow an element of the result back through each copy, to its place in `start`."""
-    address = address_of(stages[-1].layout, index)
-    for stage in reversed(stages[:-1]):
-        [index] = indices_at(Layout.row_major(stage.shape), address, 1) or [index]
-        address = address_of(stage.layout, index)
-    found = indices_at(start, address, 1)
+def _origin(start: Layout, result: Array, index: Ints) -> int | None:
+    """The place in `start` that an element of the result came from, counted in row-major order."""
+    address = result.first_address_of(index)
+    found = [] if address is None else indices_at(start, address, 1)
     return position(start.shape, found[0]) if found else None

@@ -77,16 +77,18 @@ def test_every_kind_of_start(text):
         (".reshape(3, 2, order='X')", "order"),
         (".T.reshape(-1, copy=False)", "merging"),
         (".flip(0, 0)", "twice"),
-        ("transpos.T", "Did you mean transpose"),
-        ("flaten[0]", "Did you mean flatten"),
-        ("clone2.T", "Did you mean clone"),
+        ("transpos.T", "Did you mean `transpose`"),
+        ("flaten[0]", "Did you mean `flatten`"),
+        ("clone2.T", "Did you mean `clone`"),
         ("rot90", "not an operation"),
         ("y = x.T; x.flatten()", "one chain"),
-        ("x.T + 1", "not a chain"),
-        (".reshape(n, -1)", "'n' has no value"),
+        ("x.T == 1", "cannot use"),
+        ("x.shape", "not an array"),
+        (".view('u1')", "no type"),
+        (".reshape(n, -1)", "'n' is not known"),
         (".reshape(6 // 0)", "zero"),
         (".reshape(2, 3", "Cannot read"),
-        ("[[0, 1]]", "copies"),
+        ("[[0, 2]]", "out of bounds"),
         ("[0.5]", "whole"),
         ("['a=1']", "whole"),
         (".expand(2, 2, 3).clone()", "not modelled"),
@@ -139,6 +141,8 @@ def test_however_it_is_typed(chain):
         (".transpose(0, 1).contiguous()", "swaps the axes in torch. This follows torch"),
         (".transpose(0, 1).copy()", "This follows NumPy"),
         (".squeeze(0)", "NumPy refuses"),
+        ("[[0, 1]]", "[[0, 1]] copies"),
+        ("x.T + 1", "computes new values"),
         ("[::-1]", "torch refuses"),
         (".T.reshape(-1)", "copies. Shape (4, 3) with strides (1, 4) has no view"),
         (".unsqueeze(0)", "other strides to a size-1 axis"),
@@ -165,13 +169,15 @@ def random_step(rng, x):
             |@.flatten('{order}')|@.ravel(order='{order}')|@.copy(order='{order}')|np.copy(@)
             |np.moveaxis(@, destination={i}, source={j})|np.expand_dims(@, ({i}, {j}))
             |np.broadcast_to(@, {(2, *x.shape)})|np.ascontiguousarray(@)|np.asfortranarray(@)
-            |@.reshape({shape}, order='F', copy={i > 0})"""
+            |@.reshape({shape}, order='F', copy={i > 0})|np.roll(@, {j}, {i})|np.fliplr(@)
+            |np.rot90(@, {j}, ({i}, 0))|@[..., [0, -1]]|np.flipud(@)"""
     else:
         own = f"""@.permute{axes}|@.permute(dims={axes})|@.transpose(dim1={i}, dim0={j})|@.t()
             |@.flatten(end_dim={i})|@.flatten({i}, {j})|torch.flatten(@, start_dim={i})
             |@.view{shape}|@.reshape(shape={shape})|@.unflatten({i}, (2, -1))|@.flip({i})
             |@.unsqueeze(dim={i})|@.squeeze(({i}, {j}))|@.expand(2, {"-1, " * rank})|@.clone()
-            |@.contiguous()|@.contiguous(memory_format=torch.channels_last)|@.movedim({i}, {j})"""
+            |@.contiguous()|@.contiguous(memory_format=torch.channels_last)|@.movedim({i}, {j})
+            |@.roll({j}, {i})|@.roll({i})|torch.roll(@, (1, 2), ({i}, {j}))|@.fliplr()"""
     return rng.choice(both + [step.strip() for step in own.split("|")])
 
 
@@ -224,6 +230,18 @@ def test_a_copy_keeps_each_elements_colour():
     drawn = boxes(play("2x3", ".T.contiguous().view(-1)")[1])
     start, result = ([fill for *_, fill in drawn[at : at + 6]] for at in (0, 6))
     assert result == [start[k] for k in (0, 3, 1, 4, 2, 5)]
+
+
+def test_a_roll_keeps_each_elements_colour():
+    drawn = boxes(play("2x3", ".roll(1, 1)")[1])
+    start, result = ([fill for *_, fill in drawn[at : at + 6]] for at in (0, 6))
+    assert result == [start[k] for k in (2, 0, 1, 5, 3, 4)]
+
+
+def test_a_layout_too_large_to_hold_still_takes_views_and_copies():
+    assert "copies" in notes("100000x100000", "np.fliplr(x).T.reshape(x.shape[0], -1).ravel()")
+    with pytest.raises(lv.LayoutError, match="too large"):
+        play("100000x100000", ".roll(1, 0)")
 
 
 def test_the_python_of_every_preset_runs():
