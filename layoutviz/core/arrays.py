@@ -15,9 +15,10 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.lib.stride_tricks import as_strided
 
-from .addressing import Addressing, is_blocked, span_of
+from .addressing import Addressing, Tabulated, is_blocked, span_of
 from .errors import LayoutError, quoted
 from .layout import Layout, describe, strided
+from .nested import from_tensor_layouts, is_from_tensor_layouts
 from .strides import reach
 
 _PACKED_DTYPE = re.compile(r"bits\w+|u?int[1-7]|float4\w+")  # torch's, with no indexing
@@ -148,11 +149,15 @@ def layout_of(x: Any) -> Layout:
 
 def as_layout(thing: Any) -> Layout:
     """A Layout as it is; otherwise the layout of an array, or of a format without blocks."""
+    thing = from_tensor_layouts(thing) if is_from_tensor_layouts(thing) else thing
+    if isinstance(thing, Tabulated):
+        raise LayoutError("A swizzled layout has no strides. `show` can draw it.")
     if isinstance(thing, Addressing):
         if is_blocked(thing):
             raise LayoutError(
-                "One stride an axis cannot describe a blocked format. "
-                "Use its .layout, which has an extra axis for each block."
+                "One stride an axis cannot describe a blocked format or nested modes. "
+                "`show` can draw it. Elsewhere use its .layout, which has an extra axis for each "
+                "block, or flatten it."
             )
         return strided(thing)
     thing = unlabelled(thing)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import overlap, views
-from .addressing import Addressing, Digit, span_of
+from .addressing import Addressing, Digit, all_digits, span_of, start_of
 from .errors import LayoutError
 from .strides import packed, take
 from .typed import (
@@ -156,8 +156,8 @@ def strided(layout: Addressing) -> Layout:
     """The same memory as a Layout, with one axis for each digit."""
     if isinstance(layout, Layout):
         return layout
-    digits = layout._digits
-    return Layout([d.extent for d in digits], [d.stride for d in digits], layout._start)
+    digits = all_digits(layout)
+    return Layout([d.extent for d in digits], [d.stride for d in digits], start_of(layout))
 
 
 def describe(layout: Layout) -> str:

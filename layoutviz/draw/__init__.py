@@ -9,6 +9,7 @@ Drawing runs in a straight line:
 """
 
 from . import page
+from .arguments import is_layout
 from .beside import side_by_side
 from .description import Buffer, Reading
 from .origins import with_origins
@@ -26,6 +27,7 @@ __all__ = [
     "Reading",
     "Report",
     "Screen",
+    "is_layout",
     "page",
     "show",
     "show_apart",

@@ -10,8 +10,17 @@ from typing import Any
 import numpy as np
 
 from ..core import arrays
-from ..core.addressing import Addressing, block_size, is_blocked, span_of
+from ..core.addressing import (
+    Addressing,
+    Tabulated,
+    block_size,
+    is_blocked,
+    name_of,
+    span_of,
+    start_of,
+)
 from ..core.errors import LayoutError, quoted
+from ..core.nested import NestedLayout, from_tensor_layouts, is_from_tensor_layouts
 from ..core.typed import Ints, read_choice, read_int, read_permutation
 from .description import Buffer, Reading
 from .origins import with_origins
@@ -73,12 +82,8 @@ def describe_things(
 
 def locate(thing: Any, buffer: Any = None) -> tuple[Any, Reading, Buffer]:
     """A key that is equal for things in the same memory, the thing's reading, and that memory."""
-    if isinstance(thing, Addressing):
-        if not is_blocked(thing):
-            return None, Reading(thing, thing._name), _filled(Buffer([]), buffer)
-        slots = span_of(thing).stop
-        reading = Reading(thing, thing._name, [f"shape {thing.shape}", f"{slots} slots"])
-        return thing, reading, _filled(Buffer([], slots, band=block_size(thing)), buffer)
+    if is_layout(thing):
+        return _locate_layout(thing, buffer)
     array = arrays.unlabelled(thing)
     layout, memory, dtype = arrays.as_layout(array), arrays.memory_of(array), arrays.dtype_of(array)
     title = f"{arrays.library_of(array)} {dtype}"[:40]
@@ -86,6 +91,29 @@ def locate(thing: Any, buffer: Any = None) -> tuple[Any, Reading, Buffer]:
     reading = Reading(layout, title, axis_names=names, array=array)
     key = (memory.start or id(memory.owner), dtype)
     return key, reading, Buffer([], memory.nbytes // array.itemsize)
+
+
+def is_layout(thing: Any) -> bool:
+    """Whether a thing gives addresses alone, and so is no array."""
+    return isinstance(thing, Addressing) or is_from_tensor_layouts(thing)
+
+
+def _locate_layout(thing: Any, buffer: Any) -> tuple[Any, Reading, Buffer]:
+    """Layouts share one buffer. A blocked format has its own, since its blocks are marked on it."""
+    layout = from_tensor_layouts(thing) if is_from_tensor_layouts(thing) else thing
+    shape = f"shape {layout.shape}"
+    if isinstance(layout, Tabulated):
+        reading = Reading(layout, caption=[shape, _label(thing)])
+    elif isinstance(layout, NestedLayout):
+        offset = [f"offset {start_of(layout)}"] if start_of(layout) else []
+        reading = Reading(layout, caption=[shape, _label(name_of(layout)), *offset])
+    elif is_blocked(layout):
+        slots = span_of(layout).stop
+        reading = Reading(layout, name_of(layout), [shape, f"{slots} slots"])
+        return layout, reading, _filled(Buffer([], slots, band=block_size(layout)), buffer)
+    else:
+        reading = Reading(layout, name_of(layout))
+    return None, reading, _filled(Buffer([]), buffer)
 
 
 def _filled(home: Buffer, buffer: Any) -> Buffer:
@@ -111,7 +139,7 @@ def _is_list(value: Any, entry_test: Callable[[Any], bool] | None = None) -> boo
 
 
 def _is_drawable(entry: Any) -> bool:
-    return isinstance(entry, Addressing) or arrays.is_array(entry)
+    return is_layout(entry) or arrays.is_array(entry)
 
 
 def _is_no_axis(entry: Any) -> bool:

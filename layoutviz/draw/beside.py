@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.addressing import Addressing
 from ..core.layout import Layout
-from .arguments import locate
+from .arguments import is_layout, locate
 from .description import Buffer, Reading
 from .picture import Picture
 
@@ -38,7 +37,7 @@ def side_by_side(
     """
     buffers = []
     for n, (thing, title) in enumerate(zip(things, titles, strict=True)):
-        if isinstance(thing, Addressing):
+        if is_layout(thing):
             _, reading, buffer = locate(thing)
         else:
             layout = Layout.row_major(thing.shape)

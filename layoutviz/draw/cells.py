@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.addressing import digits_of
+from ..core.addressing import Tabulated, addresses_at, digits_of, start_of
 from ..core.arrays import has_data, values_at
 from ..core.typed import Ints
 from .description import Buffer, Reading
@@ -42,45 +42,55 @@ def is_whole(shape: Ints) -> bool:
 
 
 def cells_of(reading: Reading, buffer: Buffer) -> list[Cell]:
-    """The drawn elements in row-major order. An address is a sum of one term an axis."""
-    kept, start = kept_indices(reading.shape), reading.layout._start
+    """A cell for each element that is drawn, in row-major order."""
     if 0 in reading.shape:
         return []
-    terms = [_terms(reading, axis, indices) for axis, indices in enumerate(kept)]
+    kept = kept_indices(reading.shape)
     names = [[str(i + low) for i in indices] for low, indices in zip(reading.first_index, kept)]
-    steps = product(*(numbers for numbers, _ in terms))
-    sums = product(*(texts for _, texts in terms))
-    addresses = [start + sum(step) for step in steps]
+    addresses, workings = _addresses(reading, kept)
     if reading.array is not None and has_data(reading.array):
         values: list[str | None] = [short(v) for v in np.ravel(values_at(reading.array, kept))]
     else:
         values = [value_at(buffer, address) for address in addresses]
     brackets = reading.bracket("")
-    left, right = reading.name + brackets[0], f"{brackets[1]} is at {start}"
+    left, right = reading.name + brackets[0], f"{brackets[1]} is at "
     cells = []
-    for at, name, spelt, address, value in zip(
-        product(*kept), product(*names), sums, addresses, values
+    for at, name, working, address, value in zip(
+        product(*kept), product(*names), workings, addresses, values
     ):
         text = str(address)
-        tip = f"{left}{', '.join(name)}{right}{''.join(spelt)} = {text}"
+        tip = f"{left}{', '.join(name)}{right}{working}{text}"
         if value is not None:
             text, tip = value, f"{tip}, and holds {value}"
         cells.append(Cell(at, ",".join(name) or "()", address, text, value is None, tip))
     return cells
 
 
-def _terms(reading: Reading, axis: int, indices: list[int]) -> tuple[list[int], list[str]]:
-    """What each of these indices adds to the address: as a number, and spelt out."""
-    digits, low = digits_of(reading.layout, axis), reading.first_index[axis]
+def _addresses(reading: Reading, kept: list[list[int]]) -> tuple[list[int], list[str]]:
+    """The address where each of these indices cross, and the sum that gives it, if there is one.
 
-    def spelt(count: int, stride: int) -> str:
-        left = f"({count + low}{-low:+})" if low else count
-        return f" + {left}×{stride}" if stride >= 0 else f" + {left}×({stride})"
-
+    >>> _addresses(Reading(lv.Layout((2, 3), (1, 2))), [[1], [0, 2]])
+    ([1, 5], ['0 + 1×1 + 0×2 = ', '0 + 1×1 + 2×2 = '])
+    """
+    layout = reading.layout
+    if isinstance(layout, Tabulated):
+        addresses = addresses_at(layout, kept).ravel().tolist()
+        return addresses, [""] * len(addresses)
+    start, steps, texts = start_of(layout), [], []
+    for axis, (indices, low) in enumerate(zip(kept, reading.first_index)):
+        digits = digits_of(layout, axis)
+        steps.append([sum(digit.of(i) * digit.stride for digit in digits) for i in indices])
+        texts.append(["".join(_term(d.of(i), d.stride, low) for d in digits) for i in indices])
     return (
-        [sum(digit.of(i) * digit.stride for digit in digits) for i in indices],
-        ["".join(spelt(digit.of(i), digit.stride) for digit in digits) for i in indices],
+        [start + sum(step) for step in product(*steps)],
+        [f"{start}{''.join(terms)} = " for terms in product(*texts)],
     )
+
+
+def _term(count: int, stride: int, low: int) -> str:
+    """One term of an address as text, for indices that count from `low`."""
+    left = f"({count + low}{-low:+})" if low else count
+    return f" + {left}×{stride}" if stride >= 0 else f" + {left}×({stride})"
 
 
 def value_at(buffer: Buffer, address: int) -> str | None:

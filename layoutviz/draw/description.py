@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.addressing import Addressing, span_of
+from ..core.addressing import AnyLayout, span_of
 from ..core.arrays import has_data
 from ..core.typed import Ints
 
@@ -18,7 +18,7 @@ from ..core.typed import Ints
 class Reading:
     """One way of reading a buffer."""
 
-    layout: Addressing
+    layout: AnyLayout
     title: str = ""
     caption: Sequence[str] | None = None  # in place of the lines that give shape and strides
     name: str = ""  # what tips and the strip call it; by default a, or A, B, C

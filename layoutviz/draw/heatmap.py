@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
+from ..core.addressing import Tabulated, all_digits, start_of
 from ..core.strides import packed
 from .colour import LEVELS, level
 from .description import Buffer, Reading
@@ -26,12 +27,17 @@ def draw_grid(ax: Axes, reading: Reading, buffer: Buffer) -> None:
     """The last axis across, and all the others down, as NumPy prints them."""
     shape = reading.shape
     rows, columns = prod(shape[:-1]), shape[-1]
-    down = _addresses(reading, [row * columns for row in spread(rows, MAX_PIXELS)])
-    across = _addresses(reading, spread(columns, MAX_PIXELS)) - reading.layout._start
+    down, across = spread(rows, MAX_PIXELS), spread(columns, MAX_PIXELS)
+    starts = [row * columns for row in down]
+    if isinstance(reading.layout, Tabulated):
+        image = reading.layout.addresses.ravel()[np.add.outer(starts, across)]
+    else:  # An address is the start of its row plus a step that is the same in every row.
+        steps = _addresses(reading, across) - start_of(reading.layout)
+        image = np.add.outer(_addresses(reading, starts), steps)
     first = 0 if reading.lower_bounds is None else 1
     names = [printable(reading.axis_name(axis)) for axis in range(len(shape))]
     extent = (first - 0.5, first + columns - 0.5, first + rows - 0.5, first - 0.5)
-    _image(ax, reading, buffer, np.add.outer(down, across), extent, "upper")
+    _image(ax, reading, buffer, image, extent, "upper")
     ax.set_xlabel(names[-1], **_as_typed(names[-1]))
     outer = ", then ".join(names[:-1])
     ax.set_ylabel(outer, **_as_typed(outer))
@@ -62,12 +68,16 @@ def draw_map(ax: Axes, reading: Reading, buffer: Buffer) -> None:
 def _addresses(
     reading: Reading, positions: Sequence[int], loop_order: Sequence[int] | None = None
 ) -> np.ndarray:
-    shape = reading.shape
+    """The address at each of these positions in a loop, which is row-major unless given."""
+    layout, shape = reading.layout, reading.shape
     weights = packed(shape, reversed(loop_order or range(len(shape))))
     at = np.array(positions, object)  # Python's ints do not overflow.
-    total = np.full(len(at), reading.layout._start, object)
-    for axis, unit, n, stride in reading.layout._digits:
-        total += at // weights[axis] % shape[axis] // unit % n * stride
+    index = [at // weight % size for weight, size in zip(weights, shape)]
+    if isinstance(layout, Tabulated):
+        return layout.addresses[tuple(i.astype(int) for i in index)].astype(float)
+    total = np.full(len(at), start_of(layout), object)
+    for axis, unit, extent, stride in all_digits(layout):
+        total += index[axis] // unit % extent * stride
     return total.astype(float)
 
 

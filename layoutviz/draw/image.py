@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.addressing import digits_of, span_of
+from ..core.addressing import addresses_at, span_of
 from ..core.arrays import has_data, values_at
 from ..core.typed import MAX_INT, Ints
 from .cells import MAX_CELLS, short
@@ -97,11 +97,7 @@ def _read(reading: Reading, buffer: Buffer, at: list[list[int]]) -> tuple[np.nda
     if reading.array is not None:
         values = values_at(reading.array, at)
         return values, np.zeros(values.shape, bool)
-    addresses = np.array(reading.layout._start, np.int64)
-    for axis, indices in enumerate(at):
-        digits = digits_of(reading.layout, axis)
-        steps = [sum(digit.of(i) * digit.stride for digit in digits) for i in indices]
-        addresses = np.add.outer(addresses, np.array(steps, np.int64))
+    addresses = addresses_at(reading.layout, at)
     inside = addresses.clip(0, len(buffer.values) - 1)
     return buffer.values[inside.astype(np.intp)], inside != addresses
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from math import prod
 
-from ..core.addressing import address_of, indices_at, is_blocked, span_of
+from ..core.addressing import address_of, indices_at, is_padded, span_of
 from ..core.arrays import has_data, to_numpy
 from ..core.strides import position
 from ..core.typed import Ints
@@ -42,7 +42,7 @@ def with_origins(buffers: Sequence[Buffer], always: bool = False) -> list[Buffer
 def _covers(first: Reading, others: Sequence[Reading]) -> bool:
     """Whether `first` has as many elements as slots, and the others keep within those."""
     whole = span_of(first.layout)
-    is_dense = whole.stop - whole.start == prod(first.shape) > 1 and not is_blocked(first.layout)
+    is_dense = whole.stop - whole.start == prod(first.shape) > 1 and not is_padded(first.layout)
     spans = filter(None, (span_of(other.layout) for other in others))
     return not others or (is_dense and all(s[0] in whole and s[-1] in whole for s in spans))
 

@@ -89,6 +89,9 @@ def show(
 
     Layouts share one strip, and so do arrays that share memory. Anything that has over 400 values
     is drawn as an image, and a large layout without values shows the ends of its axes.
+    A nested CuTe layout has one axis for each outer mode. It comes from `parse`, or from the
+    tensor-layouts package, whose swizzled layouts are drawn too, up to 65,536 elements.
+    An address is drawn in a round cell, and a value in a square one.
     Every keyword but `buffer` and `colour` takes one value for all, or a list with one for each.
 
     :param titles: The text above a grid.

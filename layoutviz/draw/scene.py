@@ -1,19 +1,18 @@
 """Lay out a whole picture: grids or images, strips, and notes. Both back ends draw the result."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import count
 from math import prod
 from typing import NamedTuple
 
-from ..core.addressing import is_blocked, span_of
-from ..core.errors import LayoutError
+from ..core.addressing import Tabulated
 from ..core.layout import describe, strided
 from . import image
 from .cells import Cell, cells_of
 from .colour import UNPLACED, colour
+from .dangers import dangers
 from .description import Buffer, Reading
 from .grid import Paint, draw_grid
 from .primitives import Box, Drawing, flow, paragraph, printable, stack
@@ -21,7 +20,6 @@ from .strip import Strip, copy_lines
 
 WIDE, NARROW = 760, 386  # JupyterLab in a 1280-pixel window, and a phone at a small zoom
 MARGIN, GAP = 6, 24
-MAX_COUNTED = 4096  # Notes count shared and stray reads exactly up to this many elements.
 LEGEND = {
     "gap": "Dashed: a slot that no index reads.",
     "padding": "Striped: padding.",
@@ -45,7 +43,7 @@ class Section:
         self.cells = {r: cells_of(r, buffer) for r, sample in samples.items() if not sample}
         has_strip = buffer.has_strip and self.cells and buffer.extent
         self.strip = Strip(buffer, self.cells, paint) if has_strip else None
-        self.notes = {r: _notes(r, buffer) if buffer.has_strip else [] for r in buffer.readings}
+        self.notes = {r: dangers(r, buffer) if buffer.has_strip else [] for r in buffer.readings}
 
     def body(self, reading: Reading, room: int, side: int) -> Drawing:
         if reading in self.cells:
@@ -92,10 +90,10 @@ def lay_out(sections: Sequence[Section], room: int = WIDE) -> Scene:
 
 def heading(reading: Reading, strides: str = "strides") -> list[str]:
     """The lines under a reading's title."""
-    if reading.caption is None:
-        lines = describe(strided(reading.layout)).replace(", strides", f"\n{strides}").splitlines()
+    if reading.caption is not None or isinstance(reading.layout, Tabulated):
+        lines = list(reading.caption or [])
     else:
-        lines = list(reading.caption)
+        lines = describe(strided(reading.layout)).replace(", strides", f"\n{strides}").splitlines()
     return lines + [f"axes {', '.join(reading.axis_names)}"] if reading.axis_names else lines
 
 
@@ -174,24 +172,3 @@ def _painter(buffer: Buffer, number: int, origins: int) -> Paint:
         return Box(x, y, width, fill, ink, text, key, tip, is_address)
 
     return paint
-
-
-def _notes(reading: Reading, buffer: Buffer) -> list[str]:
-    """What is dangerous about a reading."""
-    layout, size = strided(reading.layout), prod(reading.shape)
-    notes = []
-    if is_blocked(reading.layout) or not size:
-        return []
-    with suppress(LayoutError):  # An overlap too hard to settle gets no note.
-        if layout.overlaps():
-            once = layout[tuple(slice(None if stride else 1) for stride in layout.strides)]
-            slots: int | str = "fewer" if once.overlaps() else once.size
-            slots = len(set(once.offsets().ravel())) if once.size <= MAX_COUNTED else slots
-            notes.append(f"{size} elements share {slots} {'slot' if slots == 1 else 'slots'}.")
-    span = span_of(layout)
-    if not (buffer.holds(span[0]) and buffer.holds(span[-1])):
-        stray = "Some"
-        if size <= MAX_COUNTED:
-            stray = str(sum(not buffer.holds(at) for at in layout.offsets().ravel()))
-        notes.append(f"{stray} of {size} reads fall outside the buffer (marked in red).")
-    return notes

@@ -3,7 +3,7 @@
 from itertools import groupby
 from math import prod
 
-from ..core.addressing import digits_of, is_blocked
+from ..core.addressing import Tabulated, digits_of, is_padded, start_of
 from ..core.strides import position, take
 from .cells import Cell, value_at
 from .description import Buffer, Reading
@@ -118,7 +118,7 @@ class Strip:
                     self.marks.add("shared")
                     line.lines.append(outline(line.boxes[-1], 3.5))
             else:
-                mark = "padding" if is_blocked(self.readings[0].layout) else "gap"
+                mark = "padding" if is_padded(self.readings[0].layout) else "gap"
                 tip = f"slot {slot.address}: {mark}, which no index reads"
                 text, is_address = self._text(slot), not self.buffer.has_values
                 line.boxes.append(Box(x, y, self.width, None, "muted", text, "", tip, is_address))
@@ -140,11 +140,14 @@ class Strip:
         """(name, address, stride) for one step along each axis, from the shortest."""
         hops = []
         for reading in (r for r in self.readings if r.hops and 0 not in r.shape):
+            layout = reading.layout
+            if isinstance(layout, Tabulated):  # Its steps differ from place to place.
+                continue
             owner = f"{reading.name} " if len(self.readings) > 1 else ""
             for axis in (axis for axis, extent in enumerate(reading.shape) if extent > 1):
-                fastest = [d for d in digits_of(reading.layout, axis) if d.extent > 1][-1]
+                fastest = [d for d in digits_of(layout, axis) if d.extent > 1][-1]
                 name = owner + printable(reading.axis_name(axis))[:12]
-                hops.append((name, reading.layout._start, fastest.stride))
+                hops.append((name, start_of(layout), fastest.stride))
         return sorted(hops, key=lambda hop: abs(hop[2])) if len(hops) <= MAX_HOPS else []
 
     def _draw_hops(self, line: Drawing, placed: Placed) -> None:

@@ -5,10 +5,9 @@ from contextlib import redirect_stdout
 from io import BytesIO, StringIO
 from typing import Any
 
-from ..core.addressing import Addressing
 from ..core.arrays import is_array
 from ..core.errors import LayoutError
-from ..draw import page, show
+from ..draw import is_layout, page, show
 
 
 def blocks_of(function: Callable[..., Any], values: dict[str, Any]) -> list[page.Displayed]:
@@ -32,7 +31,7 @@ def _blocks(result: Any) -> list[page.Displayed]:
         return []
     if isinstance(result, tuple | list):
         return [block for entry in result for block in _blocks(entry)]
-    if isinstance(result, Addressing) or is_array(result):
+    if is_layout(result) or is_array(result):
         return [show(result)]
     if isinstance(result, page.Displayed):
         return [result]
