@@ -18,7 +18,8 @@ from ..core.typed import Ints, IntsLike, read_choice, read_shape
 __all__ = ["equivalent_layouts", "exact_layouts", "from_name", "get_layout", "joint_layouts"]
 
 _MAX_RANK = 8  # 40,320 names
-_PREFERRED = ("NCHW", "NHWC", "NCDHW")
+_PREFERRED = ("NCHW", "NHWC", "NCDHW")  # in the order that a convolution tries them
+_PUNCTUATION = r"[\s,;()\[\]{}'\"]"
 
 
 def from_name(lens: IntsLike, name: str, labels: str) -> Layout:
@@ -67,7 +68,11 @@ def equivalent_layouts(layout: Any, labels: str) -> list[str]:
     ['CNW', 'NCW', 'NWC']
     """
     layout = as_layout(layout)
-    return [name for name, strides in _all_names(layout, labels) if layout._steps_like(strides)]
+    # The index on a size-1 axis is always 0, and an empty layout has no address at all.
+    moving = [axis for axis, extent in enumerate(layout.shape) if extent > 1 and layout.size]
+    wanted = take(layout.strides, moving)
+    names = _all_names(layout, labels)
+    return [name for name, strides in names if take(strides, moving) == wanted]
 
 
 def joint_layouts(input: Any, weights: Any, output: Any, labels: str) -> tuple[str, str, str]:
@@ -90,10 +95,12 @@ def joint_layouts(input: Any, weights: Any, output: Any, labels: str) -> tuple[s
 
 
 def _strides_of(name: str, lens: Ints, labels: str) -> Ints:
+    """The packed strides that `name` stands for, in the order of `labels`."""
     return packed(lens, map(labels.index, reversed(name)))
 
 
 def _all_names(layout: Layout, labels: str) -> Iterator[tuple[str, Ints]]:
+    """Every order of the `labels`, sorted, each with its packed strides for this shape."""
     labels = _letters(labels, layout.ndim, "labels")
     if layout.ndim > _MAX_RANK:
         raise LayoutError(
@@ -105,7 +112,8 @@ def _all_names(layout: Layout, labels: str) -> Iterator[tuple[str, Ints]]:
 
 
 def _letters(text: Any, rank: int, what: str) -> str:
-    letters = re.sub(r"[\s,;()\[\]{}'\"]", "", str(text)).upper()
+    """`text` as `rank` different capitals. `what` names the argument in a refusal."""
+    letters = re.sub(_PUNCTUATION, "", str(text)).upper()
     if not re.fullmatch("[A-Z]*", letters) or not len(letters) == len(set(letters)) == rank:
         raise LayoutError(
             f"{what}={quoted(text)} must be {rank} different letters, one for each axis, "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from ...core.arrays import as_layout
@@ -12,6 +12,9 @@ from ...core.strides import take
 from ...core.typed import Ints
 from . import rules
 from .loops import ElementwisePlan, PlanStep, names_of
+
+Operands = list[Layout]  # the inputs, and then the output
+Outcome = tuple[Operands, str]  # the operands after a step, and a note of what it did
 
 
 def plan_elementwise(*layouts: Any) -> ElementwisePlan:
@@ -28,47 +31,15 @@ def plan_elementwise(*layouts: Any) -> ElementwisePlan:
             f"An operation has 2 to 4 operands, not {len(layouts)}. "
             "Pass one, two or three inputs, and then the output."
         )
-    operands, names, steps = [*map(as_layout, layouts)], names_of(layouts), []
-    for operand, name in zip(operands, names):
+    operands = [as_layout(layout) for layout in layouts]
+    for operand, name in zip(operands, names_of(operands)):
         rules.require_storage(operand, name)
-
-    def done(name: str, note: str) -> None:
+    steps = []
+    for name, step in _STEPS.items():
+        operands, note = step(operands)
         steps.append(PlanStep(name, note, tuple(operands)))
-
-    rank = max(x.ndim for x in operands)
-    short = [name for name, x in zip(names, operands) if x.ndim < rank]
-    operands = [rules.pad(x, rank, name) for x, name in zip(operands, names)]
-    done("pad", f"trailing 1s bring {_listed(short, 'no operand')} up to rank {rank}.")
-
-    _check_extents(operands)
-    done("check", f"the operation's dims are {_dims(operands)}, and every extent is that or 1.")
-
-    merged = []
-    for k in range(1, rank):
-        full = _dims(operands)[k - 1 : k + 1]
-        if all(
-            rules.can_merge(x, k) and x.shape[k - 1 : k + 1] in (full, (1, 1)) for x in operands
-        ):
-            operands = [rules.merge(x, k) for x in operands]
-            merged.append(f"axis {k - 1} merges into axis {k}")
-    done("merge", f"{_listed(merged, 'no two neighbouring axes can merge in every operand')}.")
-
-    idle = [k for k in range(rank) if all(x.shape[k] == 1 for x in operands)]
-    operands = [x[tuple(0 if k in idle else slice(None) for k in range(rank))] for x in operands]
-    dropped = _listed([f"axis {k}" for k in idle], "nothing")
-    done("drop", f"an axis that is 1 in every operand goes. Here that is {dropped}.")
-
-    stretched = [name for name, x in zip(names, operands) if 1 in x.shape]
-    operands = [
-        Layout(x.shape, x.broadcast_to(_dims(operands)).strides, x.offset) for x in operands
-    ]
-    done("broadcast", f"size-1 axes get stride 0, in {_listed(stretched, 'no operand')}.")
-
-    dims = _dims(operands)
-    reducing = [k for k, extent in enumerate(operands[-1].shape) if extent == 1]
+    dims, reducing = _dims(operands), _reducing_axes(operands)
     regular = [k for k in range(len(dims)) if k not in reducing]
-    loops = _listed([f"axis {k}" for k in reducing], "none")
-    done("split", f"a loop reduces where the output has extent 1. Here that is {loops}.")
     return ElementwisePlan(
         take(dims, regular),
         tuple(take(x.strides, regular) for x in operands),
@@ -79,13 +50,18 @@ def plan_elementwise(*layouts: Any) -> ElementwisePlan:
     )
 
 
-def _dims(operands: Sequence[Layout]) -> Ints:
-    return tuple(map(max, zip(*(x.shape for x in operands))))
+def _pad(operands: Operands) -> Outcome:
+    """Bring all operands to one rank, with trailing axes of size 1."""
+    rank, named = max(x.ndim for x in operands), list(zip(names_of(operands), operands))
+    short = _listed([name for name, x in named if x.ndim < rank], "no operand")
+    padded = [rules.pad(x, rank, name) for name, x in named]
+    return padded, f"trailing 1s bring {short} up to rank {rank}."
 
 
-def _check_extents(operands: Sequence[Layout]) -> None:
-    names = names_of(operands)
-    for axis, full in enumerate(_dims(operands)):
+def _check(operands: Operands) -> Outcome:
+    """Refuse an extent that is neither the operation's nor 1."""
+    names, dims = names_of(operands), _dims(operands)
+    for axis, full in enumerate(dims):
         extents = [x.shape[axis] for x in operands]
         for name, operand, extent in zip(names, operands, extents):
             if extent not in (1, full):
@@ -94,6 +70,65 @@ def _check_extents(operands: Sequence[Layout]) -> None:
                     f"on axis {axis}, where {names[extents.index(full)]} has {full}. Each extent "
                     "must match or be 1. CNTK lines shapes up on the left: insert any 1s yourself."
                 )
+    return operands, f"the operation's dims are {dims}, and every extent is that or 1."
+
+
+def _merge(operands: Operands) -> Outcome:
+    """Merge two neighbouring axes wherever every operand takes both whole, or stretches both.
+
+    >>> _merge([lv.Layout.column_major((2, 3))] * 2)[0][0]
+    Layout(shape=(1, 6), strides=(1, 1), offset=0)
+    """
+    merged = []
+    for k in range(1, operands[0].ndim):
+        alike = _dims(operands)[k - 1 : k + 1], (1, 1)
+        if all(rules.can_merge(x, k) and x.shape[k - 1 : k + 1] in alike for x in operands):
+            operands = [rules.merge(x, k) for x in operands]
+            merged.append(f"axis {k - 1} merges into axis {k}")
+    return operands, f"{_listed(merged, 'no two neighbouring axes can merge in every operand')}."
+
+
+def _drop(operands: Operands) -> Outcome:
+    """Remove the axes that have size 1 in every operand."""
+    axes = range(operands[0].ndim)
+    idle = [k for k in axes if all(x.shape[k] == 1 for x in operands)]
+    key = tuple(0 if k in idle else slice(None) for k in axes)
+    dropped = _listed([f"axis {k}" for k in idle], "nothing")
+    note = f"an axis that is 1 in every operand goes. Here that is {dropped}."
+    return [x[key] for x in operands], note
+
+
+def _broadcast(operands: Operands) -> Outcome:
+    """Give stride 0 to each remaining axis of size 1, so that its loop stays on one element."""
+    dims = _dims(operands)
+    stretched = [name for name, x in zip(names_of(operands), operands) if 1 in x.shape]
+    note = f"size-1 axes get stride 0, in {_listed(stretched, 'no operand')}."
+    return [Layout(x.shape, x.broadcast_to(dims).strides, x.offset) for x in operands], note
+
+
+def _split(operands: Operands) -> Outcome:
+    """Say which loops reduce. The operands stay as they are."""
+    loops = _listed([f"axis {k}" for k in _reducing_axes(operands)], "none")
+    return operands, f"a loop reduces where the output has extent 1. Here that is {loops}."
+
+
+_STEPS = {
+    "pad": _pad,
+    "check": _check,
+    "merge": _merge,
+    "drop": _drop,
+    "broadcast": _broadcast,
+    "split": _split,
+}
+
+
+def _reducing_axes(operands: Operands) -> list[int]:
+    return [k for k, extent in enumerate(operands[-1].shape) if extent == 1]
+
+
+def _dims(operands: Operands) -> Ints:
+    """The operation's dims: the largest extent on each axis."""
+    return tuple(map(max, zip(*(x.shape for x in operands))))
 
 
 def _listed(items: Iterable[str], otherwise: str) -> str:

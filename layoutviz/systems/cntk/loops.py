@@ -11,7 +11,7 @@ import numpy as np
 from ...core.errors import LayoutError
 from ...core.layout import Layout
 from ...core.typed import Ints, read_choice
-from ...draw import Code, Picture, Report, show_apart, table
+from ...draw import Code, Picture, Report, side_by_side, table
 from . import rules
 
 _REDUCTIONS = {"sum": np.sum, "max": np.max, "min": np.min}
@@ -33,7 +33,7 @@ class PlanStep(Report):
         return [f"{self.name}: {self.note}", table([["", "shape", "strides"], *rows])]
 
     def _picture(self) -> Picture:
-        return show_apart(self.operands, names_of(self.operands))
+        return side_by_side(self.operands, names_of(self.operands))
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,6 +72,11 @@ class ElementwisePlan(Report):
 
         `op` takes one array for each input, as ``np.add`` does. `reduce` is ``"sum"``, ``"max"``
         or ``"min"``.
+
+        >>> import numpy as np
+        >>> matrix, column = lv.Layout.column_major((2, 3)), lv.Layout.column_major((2,))
+        >>> lv.cntk.plan_elementwise(matrix, column).run(np.positive, np.arange(6.0), np.zeros(2))
+        array([6., 9.])
         """
         reduction: Any = _REDUCTIONS[read_choice(reduce, _REDUCTIONS, "reduce")]
         count = len(self.offsets) - 1
@@ -89,8 +94,10 @@ class ElementwisePlan(Report):
         return buffers[-1]
 
     def _loop_layouts(self) -> list[Layout]:
-        parts = zip(self.regular_strides, self.reducing_strides, self.offsets)
-        return [Layout(self.regular_dims + self.reducing_dims, a + b, at) for a, b, at in parts]
+        """Each operand as a layout with one axis for each loop, the regular loops first."""
+        dims = self.regular_dims + self.reducing_dims
+        operands = zip(self.regular_strides, self.reducing_strides, self.offsets)
+        return [Layout(dims, regular + reducing, offset) for regular, reducing, offset in operands]
 
     def _parts(self) -> list[str | Code]:
         verdict = f"Regular loops {self.regular_dims}, reducing loops {self.reducing_dims}"
@@ -98,19 +105,22 @@ class ElementwisePlan(Report):
 
     def _picture(self) -> Picture:
         layouts = self._loop_layouts()
-        return show_apart(layouts, [f"{name}, loop by loop" for name in names_of(layouts)])
+        return side_by_side(layouts, [f"{name}, loop by loop" for name in names_of(layouts)])
 
 
 def names_of(operands: Sequence[object]) -> list[str]:
+    """The names of the operands: a, b and c for the inputs, and out for the last."""
     return [*"abc"[: len(operands) - 1], "out"]
 
 
 def _address(layout: Layout, indices: list[str]) -> str:
+    """A layout's address as Python text in the names `indices`, such as ``4 + i0 + 2*i1``."""
     terms = [i if s == 1 else f"{s}*{i}" for i, s in zip(indices, layout.strides) if s]
     return " + ".join([str(layout.offset), *terms] if layout.offset or not terms else terms)
 
 
 def _nest(indices: list[str], dims: Ints, body: list[str]) -> list[str]:
+    """The lines of `body` inside one loop for each index, the first of them innermost."""
     for index, extent in zip(indices, dims):
         body = [f"for {index} in range({extent}):", *(f"    {line}" for line in body)]
     return body

@@ -12,7 +12,7 @@ from ...core.arrays import as_layout
 from ...core.errors import LayoutError
 from ...core.layout import Layout, describe
 from ...core.typed import Ints
-from ...draw import Code, Picture, Report, show_apart
+from ...draw import Code, Picture, Report, side_by_side
 from . import rules
 
 
@@ -48,7 +48,7 @@ class MatmulPlan(Report):
         ]
 
     def _picture(self) -> Picture:
-        return show_apart(self._matrices(), [f"{name}, as a matrix" for name in "abc"])
+        return side_by_side(self._matrices(), [f"{name}, as a matrix" for name in "abc"])
 
 
 def plan_matmul(
@@ -71,6 +71,7 @@ def plan_matmul(
             "gives: each summed axis leaves both a and b. "
             f"Give c rank {' or '.join(map(str, ranks))}."
         )
+    # The rows of a and of c are the axes of a that are not summed. Those of b are the summed ones.
     splits = a.ndim - reduced, reduced, a.ndim - reduced
     a2d, b2d, c2d = shapes = [
         _as_matrix(x, x.ndim - split if flag else split, name)
@@ -91,7 +92,13 @@ def plan_matmul(
 
 
 def _as_matrix(operand: Layout, split: int, name: str) -> Ints:
-    """Axes before `split` merge into the rows, and the others into the columns."""
+    """The (rows, columns) of an operand whose axes before `split` merge into rows.
+
+    It refuses an operand that does not then lie in memory as a packed column-major matrix.
+
+    >>> _as_matrix(lv.Layout.column_major((2, 3, 4)), 2, "a")
+    (6, 4)
+    """
 
     def refuse(cause: str) -> LayoutError:
         return LayoutError(

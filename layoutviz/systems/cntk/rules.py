@@ -12,6 +12,7 @@ from ...core.layout import Layout, describe
 
 
 def require_storage(layout: Layout, name: str) -> None:
+    """Refuse the operand `name` if it reaches a negative address."""
     if span_of(layout).start < 0:
         raise LayoutError(
             f"Operand {name} ({describe(layout)}) reaches before slot 0, outside any storage. "
@@ -20,7 +21,7 @@ def require_storage(layout: Layout, name: str) -> None:
 
 
 def pad(layout: Layout, rank: int, name: str) -> Layout:
-    """Append size-1 axes. Only a packed operand can take them."""
+    """`layout` with size-1 axes appended, up to `rank`. It refuses one that is not packed."""
     if layout.ndim == rank:
         return layout
     if layout.strides != (wanted := Layout.column_major(layout.shape).strides):
@@ -39,7 +40,11 @@ def can_merge(layout: Layout, k: int) -> bool:
 
 
 def merge(layout: Layout, k: int) -> Layout:
-    """Axis k takes over axis k-1, which stays behind with extent 1."""
+    """`layout` with axis k-1 merged into axis k. Axis k-1 stays behind, with extent 1.
+
+    >>> merge(lv.Layout((2, 3, 4), (1, 2, 10)), 1)
+    Layout(shape=(1, 6, 4), strides=(1, 1, 10), offset=0)
+    """
     shape, strides = list(layout.shape), list(layout.strides)
     shape[k - 1], shape[k], strides[k] = 1, shape[k - 1] * shape[k], strides[k - 1]
     return Layout(shape, strides, layout.offset)
@@ -48,7 +53,11 @@ def merge(layout: Layout, k: int) -> Layout:
 def views_of(
     buffers: Sequence[Any], layouts: Sequence[Layout], names: Sequence[str], reduces: bool
 ) -> list[np.ndarray]:
-    """Each buffer through its layout, once the last is known to be safe to write."""
+    """A NumPy view of each flat buffer through its layout. The last is the output.
+
+    It refuses an output that is not safe to write. If the operation `reduces`, that includes one
+    that shares memory with an input.
+    """
     if len(buffers) != len(layouts):
         raise LayoutError(
             f"This plan needs {len(layouts)} buffers ({', '.join(names)}), and got {len(buffers)}."

@@ -13,6 +13,8 @@ from ...core.errors import LayoutError, quoted
 
 MAX_OUTPUT = 10_000_000  # bytes
 MAX_QUOTED = 2_000  # characters of each stream, in an error
+MAX_COMPILING = 120  # seconds: far more than a lesson's program takes on a busy machine
+PAUSE = 0.01  # seconds between looks at a running program
 
 
 def run(source: str, *, cwd: str | os.PathLike[str] | None = None, timeout: float = 30) -> str:
@@ -41,13 +43,15 @@ def run(source: str, *, cwd: str | os.PathLike[str] | None = None, timeout: floa
         folder = Path(name)
         (folder / "main.f90").write_text(source, encoding="utf-8")
         flags = ["-fcheck=bounds", "-fno-backtrace", "-ffree-line-length-none"]
-        _call("gfortran", [compiler, *flags, "main.f90", "-o", "main.exe"], folder, folder, 120)
+        command = [compiler, *flags, "main.f90", "-o", "main.exe"]
+        _call("gfortran", command, folder, folder, MAX_COMPILING)
         return _call(
             "The program", [str(folder / "main.exe")], Path(cwd or folder), folder, timeout
         )
 
 
 def _call(who: str, command: list[str], cwd: Path, scratch: Path, timeout: float | None) -> str:
+    """Run `command`, and return what it printed. Logs go in `scratch`; errors call it `who`."""
     logs = scratch / "main.stdout", scratch / "main.stderr"
     with logs[0].open("wb") as out, logs[1].open("wb") as err:
         process = subprocess.Popen(
@@ -70,6 +74,7 @@ def _call(who: str, command: list[str], cwd: Path, scratch: Path, timeout: float
 def _watch(
     who: str, process: "subprocess.Popen[bytes]", logs: tuple[Path, Path], timeout: float | None
 ) -> None:
+    """Wait for `process` to end, and raise if it takes too long or prints too much."""
     start = time.monotonic()
     while process.returncode is None:
         if timeout is not None and time.monotonic() - start > timeout:
@@ -78,7 +83,7 @@ def _watch(
                 "or raise timeout."
             )
         with suppress(subprocess.TimeoutExpired):
-            process.wait(0.01)
+            process.wait(PAUSE)
         if sum(log.stat().st_size for log in logs) > MAX_OUTPUT:
             raise LayoutError(
                 f"{who} printed over {MAX_OUTPUT:,} bytes, the limit, and was stopped. "

@@ -5,29 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...core.errors import LayoutError, quoted
+from . import grammar
+from .grammar import WORD
 from .source import match, split, statements
 
 UNKNOWN = "?"  # a value or a shape that only a run of the program would tell
-WORD = r"[a-z]\w*"
-VARIABLE = rf"(?:{WORD}(?:\(~*\))?%)*{WORD}"  # in an outline, such as state(~)%q
-_TYPE = (
-    r"(?:real|integer|logical|complex|character|double ?precision|double ?complex|byte"
-    r"|(?:type|class)(?=\())\b(?:\*\d+|\*?\(~*\))?"
-)
-_ATTRIBUTE = (
-    r"(?:allocatable|asynchronous|bind|contiguous|dimension|external|intent|intrinsic|optional"
-    r"|parameter|pointer|private|protected|public|save|target|value|volatile|common"
-    r"|automatic|static|device|managed|pinned)\b(?:\(~*\))?"
-)
-_HARMLESS = (
-    r"(?:use|import|include|implicit none|module|program|contains|sequence|(?:abstract )?interface"
-    r"|procedure|generic|final|private|public|save|print|write|format|stop|error stop|return"
-    r"|continue|deallocate|nullify|else|elseif|elsewhere|case|(?:type|class) (?:is|default)"
-    r"|exit|cycle|sync|flush|enum|end(?:module|program|interface|associate|where|forall|enum)?)\b"
-)
-_MAY_CHANGE = (
-    r"(?:call|read|data|namelist|open|close|inquire|rewind|associate|where|forall|enumerator)\b"
-)
 
 
 class Fact(NamedTuple):
@@ -51,25 +33,38 @@ class Entity:
 
 
 class Program:
-    """The entities of a text, gathered one statement at a time."""
+    """The entities of a text, gathered one statement at a time.
+
+    >>> program = Program("integer, parameter :: n = 4\\nreal, target :: a(n,3)")
+    >>> a, n = program.entity("a"), program.entity("n")
+    >>> program.type_of(a), a.attributes, a.bounds[0].text, n.values[0].text
+    ('real', {'target'}, 'n,3', '4')
+    """
 
     def __init__(self, text: str) -> None:
         self.entities: dict[str, Entity] = {}
         self.bases: dict[str, str] = {}  # each derived type, and the type that it extends
         self.implicit = dict.fromkeys("ijklmn", "integer")
         self.loops = False  # whether a later statement can run before an earlier one
+        self._time = 0  # the number of the statement being read
         self._procedures: tuple[int, ...] = ()
-        self._in_type, self._in_module, self._branches, self._time = "", False, 0, 0
+        self._branches = 0  # how many open constructs may skip or repeat this statement
+        self._in_type = ""  # "state_t%" between `type state_t` and `end type`
+        self._in_module = False
         for statement in statements(text, "The declaration"):
             self._time += 1
-            statement = re.sub(rf"^(\d+ |{WORD}:(?=do\b|if\(|select|block))", "", statement)
-            if not self._read_structure(statement):
+            statement = re.sub(grammar.LABEL, "", statement)
+            if statement.startswith("#"):
+                self._read_directive(statement)
+            elif not self._read_structure(statement):
                 self._read(statement)
 
     def entity(self, name: str) -> Entity:
+        """What is known of `name`. A name that the text lacks gives an entity with no facts."""
         return self.entities.setdefault(name, Entity(name))
 
     def type_of(self, entity: Entity) -> str:
+        """The declared type without attributes, or else the one that its first letter implies."""
         if entity.types:
             return split(min(entity.types))[0]
         return self.implicit.get(entity.name.split("%")[-1][0], "real")
@@ -77,65 +72,67 @@ class Program:
     def _fact(self, text: str, executed: bool = True) -> Fact:
         return Fact(text, self._procedures, self._time if executed else None)
 
+    def _read_directive(self, directive: str) -> None:
+        """Follow the preprocessor's branches, and take each macro for an integer."""
+        self._branches += bool(re.match("# ?if", directive)) - ("endif" in directive)
+        if found := re.match(grammar.DEFINE, directive):
+            macro, value = self.entity(found[1]), found[2]
+            macro.types.add("integer")
+            macro.values.append(Fact(value if re.fullmatch(grammar.SAFE_MACRO, value) else UNKNOWN))
+
     def _read_structure(self, statement: str) -> bool:
         """Follow the procedures, type blocks and branches. False for any other statement."""
-        if statement.startswith("#"):
-            self._branches += bool(re.match("# ?if", statement)) - ("endif" in statement)
-            if macro := re.match(r"# ?define (\w+) ?(.*)", statement):
-                self.entity(macro[1]).types.add("integer")
-                value = macro[2] if re.fullmatch(r"\d+|\([^()]*\)", macro[2]) else UNKNOWN
-                self.entity(macro[1]).values.append(Fact(value))
-        elif found := match(
-            rf"[\w *()~]*?\b(?<!end )(?:subroutine|function) {WORD}(.*)", statement
-        ):
+        if found := match(grammar.PROCEDURE, statement):
             self._procedures += (self._time,)
             for name in re.findall(WORD, found[0].partition(")")[0]):
                 self.entity(name).attributes.add("dummy")
                 self.entity(name).values.append(self._fact(UNKNOWN, executed=False))
-        elif re.fullmatch(r"block( data.*)?", statement):
+        elif re.fullmatch(grammar.BLOCK, statement):
             self._procedures += (self._time,)
-        elif re.fullmatch(r"end( ?(subroutine|function|block)( \w+)*)?", statement):
+        elif re.fullmatch(grammar.END_PROCEDURE, statement):
             self._procedures = self._procedures[:-1]
-        elif found := match(rf"type(?: |(.*)::)({WORD})", re.sub(r"^type\(.*", "", statement)):
-            self._in_type = found[1] + "%"
-            self.bases[found[1]] = "".join(re.findall(r"extends\((\w+)\)", found[0]))
-        elif re.fullmatch(r"end ?type( \w+)?", statement):
+        elif found := match(grammar.TYPE_DEFINITION, statement):
+            attributes, name = found
+            self._in_type = name + "%"
+            self.bases[name] = "".join(re.findall(grammar.EXTENDS, attributes))
+        elif re.fullmatch(grammar.END_TYPE, statement):
             self._in_type = ""
-        elif re.fullmatch(r"(end ?)?module( \w+)?", statement):
+        elif re.fullmatch(grammar.MODULE_OR_ITS_END, statement):
             self._in_module = statement.startswith("module")
-        elif match(r"(if\(~*\)then|select ?\w+\(~*\)|do|do .*)", statement):
+        elif match(grammar.BRANCH_OR_LOOP, statement):
             self._branches += 1
             self.loops |= statement.startswith("do")
-            self._may_change("".join(re.findall(r"^do [\d ,]*(\w+)=", statement)))
-        elif re.fullmatch(r"end ?(if|select|do)( \w+)?", statement):
+            self._may_change("".join(re.findall(grammar.LOOP_VARIABLE, statement)))
+        elif re.fullmatch(grammar.END_BRANCH_OR_LOOP, statement):
             self._branches = max(0, self._branches - 1)
         else:
             return False
         return True
 
     def _read(self, statement: str, certain: bool = True) -> None:
-        if found := match(rf"({VARIABLE})(\(~*\))?=([^,]+)", statement):
+        """Note what one statement says. `certain` is False if an ``if`` may skip it."""
+        if found := match(grammar.ASSIGNMENT, statement):
             name, subscripts, value = found
             self._assign(name, subscripts, value, certain and not self._branches)
-        elif found := match(r"if\(~*\)(?!if\()(.+)", statement):
+        elif found := match(grammar.ONE_LINE_IF, statement):
             self._read(found[0], certain=False)
-        elif found := match(r"allocate\((~*)\)", statement):
+        elif found := match(grammar.ALLOCATE, statement):
             self._allocate(split(found[0], "::")[-1])
-        elif found := match(r"parameter\((~*)\)", statement):
+        elif found := match(grammar.PARAMETER, statement):
             self._declare(f"parameter::{found[0]}")
-        elif re.match(r"go ?to\b", statement):
+        elif re.match(grammar.GO_TO, statement):
             self.loops, self._branches = True, self._branches + 1
         elif statement.startswith("equivalence("):
             for name in re.findall(WORD, statement):
                 self.entity(name).attributes.add("equivalence")
             self._may_change(statement, executed=False)
-        elif re.match("use[ ,:]", statement):
-            self._may_change(" ".join(re.findall(r"(\w+)=>", statement)), executed=False)
-        elif re.match(_MAY_CHANGE, statement):
+        elif re.match(grammar.USE, statement):
+            self._may_change(" ".join(re.findall(grammar.RENAMED, statement)), executed=False)
+        elif re.match(grammar.MAY_CHANGE, statement):
             if statement.startswith("call"):  # It can also reach what is not local.
                 self._may_change(" ".join(e.name for e in self.entities.values() if _is_shared(e)))
             self._may_change(statement)
-        elif re.match(_HARMLESS, statement):
+        elif re.match(grammar.HARMLESS, statement):
             pass
         elif statement.startswith("implicit "):
             self._imply(statement)
@@ -143,35 +140,39 @@ class Program:
             self._declare(statement)
 
     def _may_change(self, statement: str, executed: bool = True) -> None:
-        for name in re.findall(rf"{WORD}(?:%{WORD})*", statement):
+        """Give every name in `statement` an unknown value from here on."""
+        for name in re.findall(grammar.NAME, statement):
             if not executed or "parameter" not in self.entity(name).attributes:
                 self.entity(name).values.append(self._fact(UNKNOWN, executed))
             if statement.startswith("call move_alloc"):
                 self.entity(name).allocations.append(self._fact(UNKNOWN))
 
     def _assign(self, name: str, subscripts: str, value: str, certain: bool) -> None:
+        """Note ``name = value`` or ``name => value``, which may also give `name` another shape."""
         entity = self.entity(without_subscripts(name))
         entity.values.append(self._fact(value if certain and not subscripts else UNKNOWN))
         if value.startswith(">") or not (subscripts or self._keeps_shape(entity, value)):
             entity.allocations.append(self._fact(UNKNOWN))
 
     def _keeps_shape(self, entity: Entity, value: str) -> bool:
-        """An allocatable takes the shape of any other array that is assigned to it."""
-        names = re.findall(rf"\b{WORD}", re.sub(r"\.[a-z]+\.|(?<=\d\.)[de]", " ", value))
+        """Whether `value` is surely no other array, whose shape an allocatable would take on."""
+        names = re.findall(rf"\b{WORD}", re.sub(grammar.LETTERS_THAT_NAME_NOTHING, " ", value))
         others = [other for other in map(self.entity, names) if other is not entity]
-        may_be_array = re.search(r"\[|\(/|\w\(", value)
+        may_be_array = re.search(grammar.LIST_OR_CALL, value)
         return not may_be_array and all(other.types and not other.bounds for other in others)
 
     def _allocate(self, items: str) -> None:
+        """Note the bounds in the list of an ``allocate`` statement."""
         for item in split(items):
-            if found := match(rf"({VARIABLE})(?:\((~*)\))?", item):
+            if found := match(grammar.ALLOCATED, item):
                 entity = self.entity(without_subscripts(found[0]))
                 is_known = found[1] and "(" not in found[0]  # Each s(i)%q may have its own shape.
                 entity.allocations.append(self._fact(found[1] if is_known else UNKNOWN))
-            elif not re.match("(stat|errmsg|source|mold)=", item):
+            elif not re.match(grammar.ALLOCATE_OPTION, item):
                 raise _unreadable(f"allocate({items})", item)
 
     def _imply(self, statement: str) -> None:
+        """Note the type for each first letter that an ``implicit`` statement lists."""
         for item in split(statement.removeprefix("implicit ")):
             if not (found := match(r"(.+)\((~*)\)", item)):
                 raise _unreadable(statement, item)
@@ -180,30 +181,27 @@ class Program:
                     self.implicit[chr(code)] = found[0].replace(" ", "")
 
     def _declare(self, statement: str) -> None:
+        """Note the type, attributes, bounds and first value of each name in a declaration."""
         type_, listed, names = (
-            match(rf"({_TYPE})?((?:,?{_ATTRIBUTE})*)::(.*)", statement)
-            or match(rf"(?:({_TYPE})|({_ATTRIBUTE})(?=.))? ?(.*)", statement)
-            or []
+            match(grammar.DECLARATION, statement) or match(grammar.OLD_DECLARATION, statement) or []
         )
-        pieces = split(names, "/")  # Pairs of slashes hold a common block's name, or first values.
-        if len(pieces) % 2 and len(split(names, "=")) == 1:
-            names = ",".join(filter(None, (piece.strip(",") for piece in pieces[::2])))
         attributes = [text for text in split(listed) if text]
-        shared = [text[10:-1] for text in attributes if text.startswith("dimension(")]
+        dimensions = [found[0] for text in attributes if (found := match(grammar.DIMENSION, text))]
         attributes = sorted(a.replace(" ", "") for a in attributes if not a.startswith("dimension"))
-        for item in split(names):
-            found = match(rf"({VARIABLE})(\(~*\))?(?:\*\d+|\*\(~*\))?(?:=(.+))?", item)
-            if not found or len(shared) > 1 or not (type_ or listed or any(found[1:])):
+        for item in split(_without_slashed_parts(names)):
+            found = match(grammar.DECLARED, item)
+            if not found or len(dimensions) > 1 or not (type_ or listed or any(found[1:])):
                 raise _unreadable(statement, item)
-            name, own, value = found
+            name, own_bounds, value = found
             entity = self.entity(self._in_type + without_subscripts(name))
             entity.attributes.update(attributes)
             if self._in_module and not self._procedures:
                 entity.attributes.add("module")
             if type_:
                 entity.types.add(",".join([type_.replace(" ", ""), *attributes]))
-            if own or shared:
-                entity.bounds.append(self._fact(own[1:-1] if own else shared[0], executed=False))
+            if own_bounds or dimensions:
+                bounds = own_bounds[1:-1] if own_bounds else dimensions[0]
+                entity.bounds.append(self._fact(bounds, executed=False))
             if value or any(text.startswith("intent") for text in attributes):
                 entity.values.append(self._fact(value or UNKNOWN, executed=False))
 
@@ -213,7 +211,20 @@ def without_subscripts(variable: str) -> str:
     return "%".join(part.partition("(")[0] for part in split(variable, "%"))
 
 
+def _without_slashed_parts(names: str) -> str:
+    """A list of names, less what pairs of slashes hold: a common block's name, or first values.
+
+    >>> _without_slashed_parts("/grid/a(3),b")
+    'a(3),b'
+    """
+    pieces = split(names, "/")
+    if len(pieces) % 2 == 0 or len(split(names, "=")) > 1:  # Those slashes divide.
+        return names
+    return ",".join(filter(None, (piece.strip(",") for piece in pieces[::2])))
+
+
 def _is_shared(entity: Entity) -> bool:
+    """Whether a called routine could change a value that the text has assigned to `entity`."""
     is_assigned = entity.values and entity.values[-1].time and entity.values[-1].text != UNKNOWN
     return bool(is_assigned and (not entity.types or {"module", "common"} & entity.attributes))
 

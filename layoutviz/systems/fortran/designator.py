@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from ...core.errors import CopyNeeded, LayoutError, quoted
-from .declarations import UNKNOWN, VARIABLE, WORD, Entity, Fact, Program, without_subscripts
+from .declarations import UNKNOWN, Entity, Fact, Program, without_subscripts
+from .grammar import VARIABLE, WORD
 from .source import match, split, statements
 
 MAX_RANK = 15  # Fortran's limit
-MAX_MEMBERS = 20_000  # variables and their components
+# Variables and their components. Fifteen types that each hold two of the next would have 2**15.
+MAX_MEMBERS = 20_000
 Path = tuple[Entity, ...]  # a variable, and then its components down to the array
+
+_OTHER_BRACKETS = r"[\w%]*[\[{]"
+_NAME_AND_SUBSCRIPTS = rf"({VARIABLE})?(\(~*\))?"
+_INQUIRY = r"(size|[lu]bound)\(\w+"  # It takes an array, and gives a scalar.
+_NAME_WITHOUT_SUBSCRIPTS = rf"\b{WORD}\b(?!\()"
+_LIST_OR_RANGE = r"\[|\(/|:"
 
 
 @dataclass(frozen=True)
@@ -27,14 +35,17 @@ class Designator:
 
     @property
     def root(self) -> Entity:
+        """The variable: ``state`` in ``state%q``."""
         return self.path[0]
 
     @property
     def array(self) -> Entity:
+        """The array itself: ``q`` in ``state%q``."""
         return self.path[-1]
 
     @property
     def bounds(self) -> list[tuple[str, str]]:
+        """The lower and upper bound of each axis of the whole array."""
         return read_bounds(self.shape[0].text)
 
     @property
@@ -77,6 +88,14 @@ def read_bounds(text: str) -> list[tuple[str, str]]:
 
 
 def read_designator(declaration: str, section: str | None) -> Designator:
+    """The array and the subscripts that `section` picks from the text `declaration`.
+
+    `section` may leave out the name if there is one array, and the subscripts to take all of it.
+
+    >>> part = read_designator("real :: q(pcols,0:pver)", "q(:ncol,k)")
+    >>> part.bounds, part.subscripts
+    ([('1', 'pcols'), ('0', 'pver')], [['', 'ncol', ''], ['k']])
+    """
     program = Program(declaration)
     given, subscripts = _section_parts(section)
     name, path = _choose(program, given, declaration)
@@ -105,30 +124,31 @@ def read_designator(declaration: str, section: str | None) -> Designator:
 def _section_parts(section: str | None) -> tuple[str, str | None]:
     """The array's name and the text of the subscripts. Either may be absent."""
     text = "" if section is None else ";".join(statements(section, "The section"))
-    if re.match(r"[\w%]*[\[{]", text):
+    if re.match(_OTHER_BRACKETS, text):
         raise LayoutError(
             f"The section {quoted(text)} needs round brackets, as in a(1:3,:). "
             "It follows Fortran's rules: the upper bound is included."
         )
-    if found := match(rf"({VARIABLE})?(\(~*\))?", text):
+    if found := match(_NAME_AND_SUBSCRIPTS, text):
         return found[0], found[1][1:-1] if found[1] else None
     return "", text
 
 
 def _subscript(text: str, program: Program) -> list[str]:
+    """One subscript as [index] or [lo, hi, step]. It refuses a vector subscript."""
     parts = split(text, ":")
     if len(parts) > 3:
         raise LayoutError(f"The subscript {quoted(text)} has too many colons. Write lo:hi:step.")
     if len(parts) > 1:
         return [*parts, ""][:3]
-    names = re.findall(rf"\b{WORD}\b(?!\()", re.sub(r"(size|[lu]bound)\(\w+", "", text))
-    if re.search(r"\[|\(/|:", text) or any(program.entity(name).bounds for name in names):
+    names = re.findall(_NAME_WITHOUT_SUBSCRIPTS, re.sub(_INQUIRY, "", text))
+    if re.search(_LIST_OR_RANGE, text) or any(program.entity(name).bounds for name in names):
         raise CopyNeeded(f"The vector subscript {quoted(text)} copies. A view needs lo:hi:step.")
     return parts
 
 
 def _members(program: Program, name: str, path: Path) -> Iterator[tuple[str, Path]]:
-    """The end of `path` and all its components, by the names that a program gives them."""
+    """The entity `name`, which ends `path`, and its components at any depth, with their paths."""
     yield name, path
     type_, seen = _derived_type(program, path[-1]), set()
     while type_ in program.bases and type_ not in seen:
@@ -140,7 +160,10 @@ def _members(program: Program, name: str, path: Path) -> Iterator[tuple[str, Pat
 
 
 def _all_arrays(program: Program) -> dict[str, Path]:
-    """The components of a type that no variable has go by the name of the type."""
+    """The path of each array in the text, by a name such as ``a`` or ``state%q``.
+
+    If no variable has some type, its components go by the name of the type: ``state_t%q``.
+    """
     arrays: dict[str, Path] = {}
     reached: set[Entity] = set()
     count = 0
@@ -159,6 +182,7 @@ def _all_arrays(program: Program) -> dict[str, Path]:
 
 
 def _choose(program: Program, given: str, declaration: str) -> tuple[str, Path]:
+    """The name and the path of the array that `given` means. With no name, of the only array."""
     arrays = _all_arrays(program)
     if not arrays:
         raise LayoutError(
@@ -188,7 +212,10 @@ def _choose(program: Program, given: str, declaration: str) -> tuple[str, Path]:
 
 
 def _of_interest(program: Program, arrays: dict[str, Path]) -> list[str]:
-    """Not the arrays that only hold tensors, other arrays, or the extents of another."""
+    """The arrays that a user who names none may mean.
+
+    That leaves out arrays of tensors, arrays of structures that hold arrays, and arrays of extents.
+    """
     shapes = [f.text for e in program.entities.values() for f in e.bounds + e.allocations]
     extents = set(re.findall(rf"({WORD})\(", " ".join(shapes)))
     holders = {
@@ -203,6 +230,7 @@ def _of_interest(program: Program, arrays: dict[str, Path]) -> list[str]:
 
 
 def _derived_type(program: Program, entity: Entity) -> str:
+    """``state_t`` for an entity of ``type(state_t)``, and nothing for an intrinsic type."""
     return "".join(re.findall(r"^(?:type|class)\((\w+)\)", program.type_of(entity)))
 
 

@@ -16,6 +16,14 @@ from .source import split
 
 Sizes = Mapping[str, int | Sequence[int]] | str | None
 
+# A made-up extent is at least this, so that ``:ncol`` can leave an element out and still have two.
+FIRST_EXTENT = 3
+MADE_UP_STEP = 2  # the smallest that leaves gaps
+
+_INQUIRY = r"(size|lbound|ubound)\((.+),(?:dim=)?([1-9])\)"  # function, array, axis
+_ELEMENT = r"(\w+)\(([1-9])\)"  # dims(2)
+_LIST = r"\[([^\[]*)\]|\(/(.*)/\)"  # [4,3] or (/4,3/)
+
 
 @dataclass(frozen=True)
 class Measured:
@@ -28,15 +36,27 @@ class Measured:
 
     @property
     def layout(self) -> Layout:
+        """The section's layout, in the memory of the whole array."""
         return self.whole[self.key]
 
 
 def measure(part: Designator, sizes: Sizes) -> Measured:
-    """The layouts. Every size that they depend on must be known."""
+    """The layouts of an array and its section. `sizes` or the text must give every size.
+
+    >>> from layoutviz.systems.fortran.designator import read_designator
+    >>> part = read_designator("integer, parameter :: n = 4\\nreal :: a(0:n,m)", "a(1:2,m)")
+    >>> measure(part, "m=3").layout
+    Layout(shape=(2,), strides=(1,), offset=11)
+    """
     return Ruler(part, read_sizes(sizes), None).measure()
 
 
 def read_sizes(sizes: Any) -> dict[str, int]:
+    """A number for each name, from a mapping or from text. A list gives a name for each entry.
+
+    >>> read_sizes("NX = 3, dims = (4, 5)")
+    {'nx': 3, 'dims(1)': 4, 'dims(2)': 5}
+    """
     if isinstance(sizes, str):
         text = re.sub(r"\s*[=:]\s*", "=", re.sub(r"[{}'\"]", "", plain_text(sizes, "sizes")))
         pairs = [pair.partition("=")[::2] for pair in split(text, r"[\s,;]+") if pair]
@@ -56,7 +76,11 @@ def read_sizes(sizes: Any) -> dict[str, int]:
 
 
 class Ruler:
-    """With a `margin` it makes up missing sizes, and keeps subscripts that far inside."""
+    """Works out the bounds and the subscripts of `part`, from the sizes `given` and from the text.
+
+    With no `margin`, it refuses a size that neither has. With one, it makes the size up: it takes
+    the `preferred` value if there is one, and otherwise keeps subscripts `margin` from the bounds.
+    """
 
     def __init__(
         self,
@@ -71,6 +95,7 @@ class Ruler:
         self._worked_out: dict[Fact, int] = {}
 
     def measure(self) -> Measured:
+        """The layouts, and the sizes that were made up for them."""
         part = self.part
         try:
             ranges, *others = [self.ranges(part.name, fact) for fact in part.shape]
@@ -89,6 +114,7 @@ class Ruler:
         return Measured(Layout.column_major(shape), lower_bounds, key, self.made_up)
 
     def ranges(self, name: str, fact: Fact) -> list[range]:
+        """The subscripts that each axis of the array `name` allows, under the bounds `fact`."""
         ranges = []
         for axis, (lower, upper) in enumerate(read_bounds(fact.text), 1):
             start = self.value(lower, fact, guess=1)
@@ -100,7 +126,7 @@ class Ruler:
         return ranges
 
     def extent(self, name: str, axis: int, fact: Fact) -> int:
-        """Of an axis that the declaration leaves open."""
+        """The extent of an axis, counted from 1, that is declared as ``:`` or ``*``."""
         rank, key = len(split(fact.text)), f"size({name},{axis})"
         if f"{name}({rank})" in self.given and f"{name}({rank + 1})" not in self.given:
             return self.given[f"{name}({axis})"]
@@ -115,9 +141,11 @@ class Ruler:
         return self.make_up(key, None)
 
     def value(self, text: str, where: Fact, guess: int | None = None) -> int:
+        """The value of `text` at the statement `where`. A name that is made up takes `guess`."""
         return evaluate(text, lambda name: self.look_up(name, where, guess))
 
     def look_up(self, name: str, where: Fact, guess: int | None) -> int:
+        """The value of one name: as given, or as the text settles it, or else made up."""
         if name in self.given:
             return self.given[name]
         if (answer := self.inquire(name)) is not None:
@@ -137,13 +165,15 @@ class Ruler:
         )
 
     def make_up(self, name: str, guess: int | None) -> int:
-        extent = 3 + len(self.made_up) + 3 * (self.margin or 0)
+        """A value for `name`, the same each time. With no `guess`, each name gets a larger one."""
+        # An axis needs room for a margin at each end, and for as much again between them.
+        extent = FIRST_EXTENT + len(self.made_up) + 3 * (self.margin or 0)
         value = self.preferred.get(name, extent if guess is None else guess)
         return self.made_up.setdefault(name, value)
 
     def inquire(self, call: str) -> int | None:
         """The value of ``size(a,1)``, ``lbound(a,1)`` or ``ubound(a,1)``, if `a` is known."""
-        if not (found := re.fullmatch(r"(size|lbound|ubound)\((.+),(?:dim=)?([1-9])\)", call)):
+        if not (found := re.fullmatch(_INQUIRY, call)):
             return None
         function, name, axis = found[1], found[2], int(found[3]) - 1
         facts = self.part.shape if name == self.part.name else self.program.entity(name).bounds
@@ -154,33 +184,44 @@ class Ruler:
         return answers.get(function, bounds.stop - 1)
 
     def definitions(self, name: str, where: Fact) -> list[Fact]:
-        """All that may have set an integer by the time that `where` is reached."""
-        element = re.fullmatch(r"(\w+)\(([1-9])\)", name)
+        """Each value that the integer `name` may have when the statement `where` is reached.
+
+        A value that cannot be known is a fact with the text UNKNOWN. If the statements run straight
+        through, only the last assignment counts.
+        """
+        element = re.fullmatch(_ELEMENT, name)
         entity = self.program.entity(element[1] if element else name)
         # A name with no declaration may be a real, but that matters only in a division.
-        is_whole = self.program.type_of(entity).startswith("integer") or not (
+        is_integer = self.program.type_of(entity).startswith("integer") or not (
             entity.types or "/" in where.text
         )
-        if not is_whole or (entity.bounds and not element):
+        if not is_integer or (entity.bounds and not element):
             return []
-        facts = []
-        for fact in entity.values:
-            if fact.procedures != where.procedures[: len(fact.procedures)]:
-                if fact.time is None:  # Another procedure declares a name of its own.
-                    continue
-                fact = Fact(UNKNOWN)
-            elif fact.time and where.time and fact.time >= where.time and not self.program.loops:
-                continue
-            elif fact.time and fact.procedures and where in self.part.array.bounds:
-                fact = Fact(UNKNOWN)  # A procedure's arrays get their sizes on the way in.
-            facts.append(_element(fact, entity.bounds, int(element[2])) if element else fact)
+        facts = [seen for fact in entity.values if (seen := self._seen_from(where, fact))]
+        if element:
+            facts = [_element(fact, entity.bounds, int(element[2])) for fact in facts]
         is_straight = where.time and not self.program.loops and Fact(UNKNOWN) not in facts
         if is_straight and facts and facts[-1].time and facts[-1].procedures == where.procedures:
             return facts[-1:]
         return facts
 
+    def _seen_from(self, where: Fact, value: Fact) -> Fact | None:
+        """`value` as the statement `where` sees it: as it is, as unknown, or not at all."""
+        is_assigned = value.time is not None
+        if value.procedures != where.procedures[: len(value.procedures)]:
+            # Another procedure may assign to our name at any time, or declare a name of its own.
+            return Fact(UNKNOWN) if is_assigned else None
+        if value.time and where.time and value.time >= where.time and not self.program.loops:
+            return None  # It is assigned later.
+        if is_assigned and value.procedures and where in self.part.array.bounds:
+            return Fact(UNKNOWN)  # A procedure's arrays get their sizes on the way in.
+        return value
+
     def subscript(self, axis: int, bounds: range) -> int | slice:
-        """Fortran includes the upper bound, and its default bounds do not turn with the step."""
+        """The subscript on `axis`, as Python's index or slice into an axis with these `bounds`.
+
+        Fortran includes ``hi``. A missing ``lo`` is the lower bound, even for a negative step.
+        """
         parts, margin = self.part.subscripts[axis], self.margin or 0
         where = Fact("", self.part.shape[0].procedures)
         first, last = bounds.start, bounds.stop - 1
@@ -195,7 +236,7 @@ class Ruler:
 
         if len(parts) == 1:
             return position(self.value(parts[0], where, first + margin))
-        step = self.value(parts[2], where, 2) if parts[2] else 1
+        step = self.value(parts[2], where, MADE_UP_STEP) if parts[2] else 1
         if step == 0:
             raise LayoutError(f"{quoted(':'.join(parts))} has step 0. Use any other step.")
         guesses = sorted([first + margin, max(first, last - 1 - margin)], reverse=step < 0)
@@ -209,8 +250,11 @@ class Ruler:
 
 
 def _element(value: Fact, bounds: list[Fact], index: int) -> Fact:
-    """One entry of a list such as ``[4, 3]``, if the array counts from 1 and they pair off."""
-    listed = re.fullmatch(r"\[([^\[]*)\]|\(/(.*)/\)", value.text)
+    """Entry `index`, from 1, of a `value` such as ``[4,3]``, given to an array with these `bounds`.
+
+    It is unknown unless the array counts from 1 and has as many elements as the list.
+    """
+    listed = re.fullmatch(_LIST, value.text)
     items = split(listed[1] or listed[2] or "") if listed else []
     if index > len(items) or {fact.text for fact in bounds} - {str(len(items)), "*"}:
         return Fact(UNKNOWN)

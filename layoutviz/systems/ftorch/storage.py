@@ -2,8 +2,8 @@
 
 import re
 
-from ..fortran.declarations import WORD
 from ..fortran.designator import Designator
+from ..fortran.grammar import NAME
 
 
 def is_whole(part: Designator, axis: int) -> bool:
@@ -23,7 +23,7 @@ def is_whole(part: Designator, axis: int) -> bool:
 
 def _is_steady(part: Designator, bound: str) -> bool:
     """Whether nothing in the text changes a bound after the array has been declared with it."""
-    entities = map(part.program.entity, re.findall(rf"{WORD}(?:%{WORD})*", bound))
+    entities = map(part.program.entity, re.findall(NAME, bound))
     for entity in entities:
         is_hidden = len(entity.types) > 1  # An inner scope has a name of its own.
         is_set = "intent(in)" not in entity.attributes and any(f.time for f in entity.values)
@@ -33,7 +33,14 @@ def _is_steady(part: Designator, bound: str) -> bool:
 
 
 def has_no_gaps(part: Designator) -> bool:
-    """Whole axes come first, then at most one range with step 1, then only single indices."""
+    """Whether the section is contiguous at every size, given that the array is.
+
+    It is if whole axes come first, then at most one range with step 1, and then single indices.
+
+    >>> from layoutviz.systems.fortran.designator import read_designator
+    >>> [has_no_gaps(read_designator("real t(m,n)", s)) for s in ("t(:,2:k)", "t(:k,:)")]
+    [True, False]
+    """
     rest = part.subscripts[_whole_axes(part) :]
     if rest and len(rest[0]) == 3 and rest[0][2] in ("", "1"):
         rest = rest[1:]
@@ -41,22 +48,25 @@ def has_no_gaps(part: Designator) -> bool:
 
 
 def _whole_axes(part: Designator) -> int:
+    """How many axes, from the first, the section takes whole."""
     rank = len(part.subscripts)
     return next((axis for axis in range(rank) if not is_whole(part, axis)), rank)
 
 
 def may_be_strided(part: Designator) -> bool:
-    """A pointer or an assumed-shape dummy may itself stand for a section with gaps."""
+    """Whether the array is a pointer or an assumed-shape dummy that may itself have gaps."""
     attributes = part.array.attributes
     is_open = any(fact.text.endswith(":") for fact in part.array.bounds)
     return is_open and not {"allocatable", "contiguous"} & attributes
 
 
 def is_target(part: Designator) -> bool:
+    """Whether Fortran lets a pointer keep the array's address."""
     return any({"target", "pointer"} & entity.attributes for entity in part.path)
 
 
 def can_never_be_target(part: Designator) -> bool:
+    """Whether the array has an attribute that Fortran forbids beside ``target``."""
     return bool({"parameter", "equivalence"} & part.root.attributes)
 
 
@@ -72,12 +82,13 @@ def is_local(part: Designator) -> bool:
 
 
 def is_read_only(part: Designator) -> bool:
-    """The intent of a pointer protects where it points, and not the values there."""
+    """Whether Fortran forbids writing to the array. A pointer's intent does not forbid it."""
     if any("pointer" in entity.attributes for entity in part.path):
         return False
     return bool({"intent(in)", "parameter"} & part.root.attributes)
 
 
 def needs_copy(part: Designator) -> bool:
+    """Whether Torch must be given a copy: the section may have gaps, or cannot be a target."""
     in_one_piece = has_no_gaps(part) and not may_be_strided(part)
     return not (in_one_piece and (is_target(part) or is_local(part)))

@@ -5,15 +5,15 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..fortran.declarations import WORD
 from ..fortran.designator import Designator
+from ..fortran.grammar import NAME
 from ..fortran.measure import Measured
 from . import storage
 from .calls import helper_name, is_in_order, wrapped
 from .want import Want
 
 _NUMBER = r"-?\d+"
-_NAME_OR_NUMBER = rf"{WORD}(?:%{WORD})*|\d+"
+_NAME_OR_NUMBER = rf"{NAME}|\d+"
 _FROM_THE_START = rf"1?:({_NAME_OR_NUMBER}):1?"  # lo:hi:step, as in :ncol or 1:state%ncol
 
 
@@ -52,7 +52,14 @@ def merges_in_place(want: Want) -> bool:
 
 
 def sliced(part: Designator, example: Measured, want: Want) -> Slice | None:
-    """The wanted tensor, cut from the whole array. None if no simple line does it at every size."""
+    """The wanted tensor, cut from the whole array. None if no simple line does it at every size.
+
+    >>> from layoutviz.systems.fortran.designator import read_designator
+    >>> from layoutviz.systems.fortran.example import illustrate
+    >>> part = read_designator("real :: t(pcols,pver)", "t(:state%ncol,:)")
+    >>> sliced(part, illustrate(part, None), Want(((1,), (0,))))
+    Slice(code='tensor[0:ncol, :].permute(1, 0)', copies=False, integers={'ncol': 'state%ncol'})
+    """
     if part.bounds[-1][1] == "*":
         return None
     items: list[str] = []

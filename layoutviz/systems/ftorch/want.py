@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from ...core.errors import LayoutError, quoted
 from ...core.strides import take
 from ...core.typed import Ints, plain_text, read_ints, read_permutation
-from ..fortran.declarations import WORD
 from ..fortran.designator import Designator
+from ..fortran.grammar import WORD
 from ..fortran.source import match, split
 from .calls import from_one
 

@@ -8,11 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.addressing import (
-    Addressing,
-    Digit,
-    digits_of,
-)
+from ...core.addressing import Addressing, Digit, digits_of
 from ...core.arrays import as_layout
 from ...core.errors import LayoutError
 from ...core.layout import Layout, strided
@@ -67,19 +63,30 @@ def from_tag(dims: IntsLike, tag: str) -> Format:
             f"The tag {text!r} has rank {len(outer)}, but dims={dims} has rank {len(dims)}. "
             "Give one dim for each letter before the blocks."
         )
-    # Each index is cut into digits. Memory is row-major in those digits, in the tag's order.
-    units, digits, extents = [1] * len(dims), [], []
+    return Format(text, dims, _digits(dims, outer, blocks))
+
+
+def _digits(dims: Ints, outer: list[int], blocks: list[tuple[int, int]]) -> tuple[Digit, ...]:
+    """Cut each index into digits, and give each digit its stride. `Tag` describes the arguments.
+
+    Memory is packed in those digits, in the tag's order. With ``aB8b``, 20 channels are a digit
+    that counts 3 blocks of 8, and a digit for the place within a block.
+
+    >>> [tuple(digit) for digit in _digits((2, 20), [0, 1], [(1, 8)])]  # axis, unit, extent, stride
+    [(0, 1, 2, 24), (1, 8, 3, 8), (1, 1, 8, 1)]
+    """
+    units = [1] * len(dims)  # for each axis, how many indices its next digit counts at a time
+    fastest_first = []  # (axis, unit, extent) of each digit
     for axis, size in reversed(blocks):
-        digits.append((axis, units[axis]))
-        extents.append(size)
+        fastest_first.append((axis, units[axis], size))
         units[axis] *= size
     for axis in reversed(outer):
-        digits.append((axis, units[axis]))
-        extents.append(-(-dims[axis] // units[axis]))
-    strides = packed(extents, range(len(extents)))
-    made = [Digit(*digit, n, stride) for digit, n, stride in zip(digits, extents, strides)]
-    made.reverse()  # Each axis lists its slowest digit first.
-    return Format(text, dims, tuple(sorted(made, key=lambda digit: digit.axis)))
+        count = -(-dims[axis] // units[axis])  # It rounds up, which pads the last block.
+        fastest_first.append((axis, units[axis], count))
+    strides = packed([extent for *_, extent in fastest_first], range(len(fastest_first)))
+    digits = [Digit(*digit, stride) for digit, stride in zip(fastest_first, strides)]
+    digits.reverse()  # Each axis lists its slowest digit first.
+    return tuple(sorted(digits, key=lambda digit: digit.axis))
 
 
 def permute_axes(layout: Any, permutation: IntsLike) -> Layout:
@@ -111,7 +118,7 @@ def extents_of(layout: Addressing, axis: int) -> list[int]:
 
 
 def cropped(digit_array: np.ndarray, layout: Addressing) -> np.ndarray:
-    """Join the digits of each index again, and cut off the padding."""
+    """An array with one axis for each digit of `layout`, in its logical shape and unpadded."""
     padded = [prod(extents_of(layout, axis)) for axis in range(len(layout.shape))]
     key: Any = (*map(slice, layout.shape), ...)
     return digit_array.reshape(padded)[key]

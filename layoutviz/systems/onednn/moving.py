@@ -26,7 +26,7 @@ from ...core.strides import position
 from ...draw import Buffer, Picture, Reading
 from .formats import Format, cropped, extents_of
 
-_MAX_BYTES = 2**30
+_MAX_BYTES = 2**30  # A mistyped stride or block would otherwise fill the memory.
 
 
 def reorder(buffer: Any, src: Format | Layout, dst: Format | Layout) -> np.ndarray:
@@ -81,10 +81,12 @@ def show_reorder(src: Format | Layout, dst: Format | Layout, buffer: Any = None)
 
 
 def _name_of(side: Addressing) -> str:
-    return side._name or describe(strided(side))
+    """A format's tag, or a layout's shape and strides."""
+    return side.tag if isinstance(side, Format) else describe(strided(side))
 
 
 def _memory(role: str, reading: Reading, **options: Any) -> Buffer:
+    """The strip for one side of a reorder, with its blocks bracketed."""
     side = reading.layout
     title = f"{role} memory: {_name_of(side)}"
     return Buffer(
@@ -108,6 +110,7 @@ class _Moved:
 
 
 def _checked_pair(src: Any, dst: Any) -> tuple[Addressing, Addressing]:
+    """Both sides as formats or layouts. It refuses a pair that no reorder can serve."""
     source, target = (side if isinstance(side, Format) else as_layout(side) for side in (src, dst))
     if source.shape != target.shape:
         raise LayoutError(
@@ -123,9 +126,15 @@ def _checked_pair(src: Any, dst: Any) -> tuple[Addressing, Addressing]:
 
 
 def _whole_blocks(layout: Addressing, axis: int) -> Iterator[tuple[slice, list[Any]]]:
-    """Cut an axis into runs that step around the padding: their indices, and their digits.
+    """Cut an axis into pieces that leave out its padding, and that NumPy can each copy at once.
 
-    With blocks of 8, 20 channels are two whole blocks, and then 4 of the third.
+    It yields each piece twice over: as a slice of the axis, and as a key into the axis's digits.
+    With blocks of 8, 20 channels are two whole blocks, and then 4 places of the third.
+
+    >>> for indices, key in _whole_blocks(lv.onednn.from_tag((20,), "A8a"), 0):
+    ...     print(indices, key)
+    slice(0, 16, None) [slice(None, 2, None), slice(None, None, None)]
+    slice(16, 20, None) [2, slice(None, 4, None)]
     """
     extents, start, fixed = extents_of(layout, axis), 0, list[int]()
     for k in range(len(extents)):

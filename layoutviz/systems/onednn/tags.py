@@ -22,15 +22,26 @@ _IRREGULAR = {
     "gIOdhw2i8o16i2o": "aBCdef2c8b16c2b",
 }
 
+_PREFIX_OR_BLANK = r"^.*(::|dnnl_)|\s"  # as in memory::format_tag::nhwc, or dnnl_nhwc
+_BLOCK = r"[1-9][0-9]{0,8}[a-zA-Z]"  # a size of up to nine digits, and the letter of its axis
+_AXES_AND_BLOCKS = rf"([a-zA-Z]+)((?:{_BLOCK})*)"
+
 
 class Tag(NamedTuple):
+    """A format tag, with its letters turned into the numbers of logical axes."""
+
     text: str
     outer: list[int]  # the axes, from the slowest
     blocks: list[tuple[int, int]]  # (axis, size), from the slowest
 
 
 def read_tag(text: str) -> Tag:
-    tag = re.sub(r"^.*(::|dnnl_)|\s", "", plain_text(text, "The tag"))
+    """The order of the axes and the blocks that a tag spells.
+
+    >>> read_tag("nChw8c")
+    Tag(text='nChw8c', outer=[0, 1, 2, 3], blocks=[(1, 8)])
+    """
+    tag = re.sub(_PREFIX_OR_BLANK, "", plain_text(text, "The tag"))
     if tag in _IRREGULAR:
         return read_tag(_IRREGULAR[tag])._replace(text=tag)
     if tag.removeprefix("format_tag_") in ("any", "undef"):
@@ -38,7 +49,7 @@ def read_tag(text: str) -> Tag:
             f"The tag {tag!r} names no format: oneDNN has yet to choose one. "
             "Run with ONEDNN_VERBOSE=1, and give the tag that it prints."
         )
-    found = re.fullmatch(r"([a-zA-Z]+)((?:[1-9][0-9]{0,8}[a-zA-Z])*)", tag)
+    found = re.fullmatch(_AXES_AND_BLOCKS, tag)
     if not found:
         raise LayoutError(
             f"Cannot read the tag {quoted(text)}. A tag is one letter for each axis, slowest "
