@@ -8,7 +8,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
 RUNTIME := build/runtime
 
-.PHONY: lab test lint test-browser test-wasm test-install test-binder
+.PHONY: lab test lint test-browser test-wasm test-install test-colab test-binder
 .PHONY: notebooks docs runtime bench wheel
 
 lab: $(VENV)/.course  ## copy the lessons to my-course/, and open the first
@@ -31,6 +31,9 @@ test-wasm: runtime $(RUNTIME)/.test  ## the core's tests, in the site's 32-bit P
 
 test-install: $(VENV)/.course $(VENV)/.test  ## the course, installed from a wheel and from git
 	$(PY) -m pytest -m install tests/test_install.py
+
+test-colab: $(VENV)/.course $(VENV)/.test build/.colab  ## the lessons, on Colab's versions
+	$(PY) -m pytest -m install tests/colab
 
 test-binder: $(VENV)/.binder  ## needs micromamba and gfortran
 	$(PY) -m repo2docker --no-build . > /dev/null
@@ -62,6 +65,11 @@ $(PY):
 # One stamp for each extra in pyproject.toml.
 $(VENV)/.%: pyproject.toml constraints.txt | $(PY)
 	$(PY) -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@
+
+build/.colab: tests/colab/requirements.txt | $(PY)
+	rm -rf build/colab
+	$(PY) -m pip install --quiet --no-deps --target build/colab --requirement $<
 	@touch $@
 
 # The lock file and the lists in docs/runtime/ pin each download by its version and its hash.

@@ -11,7 +11,7 @@ import numpy as np
 from . import overlap, views
 from .addressing import Addressing, Digit, all_digits, span_of, start_of
 from .errors import LayoutError
-from .strides import packed, take
+from .strides import packed, step_alike, take
 from .typed import (
     MAX_INT,
     Ints,
@@ -118,7 +118,7 @@ class Layout:
         """Packed in row-major (``"C"``) or column-major (``"F"``) order, size-1 axes aside."""
         axes = range(self.ndim)
         fastest_first = reversed(axes) if read_choice(order, ("C", "F"), "order") == "C" else axes
-        return self._steps_like(packed(self.shape, fastest_first))
+        return step_alike(self.shape, self.strides, packed(self.shape, fastest_first))
 
     def overlaps(self) -> bool:
         """Whether two indices share a slot."""
@@ -132,12 +132,13 @@ class Layout:
                 "For an array, pass layout_of(array)."
             )
         starts_alike = self.offset == other.offset or self.size == 0
-        return self.shape == other.shape and starts_alike and self._steps_like(other.strides)
+        is_same_shape = self.shape == other.shape
+        return (
+            is_same_shape and starts_alike and step_alike(self.shape, self.strides, other.strides)
+        )
 
     def _steps_like(self, strides: Ints) -> bool:
-        """The index on a size-1 axis is always 0, so its stride changes no address."""
-        pairs = zip(self.shape, self.strides, strides)
-        return self.size == 0 or all(a == b for extent, a, b in pairs if extent > 1)
+        return step_alike(self.shape, self.strides, strides)
 
     # What the Addressing protocol asks for
     _name = ""

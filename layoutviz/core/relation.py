@@ -4,7 +4,7 @@ from collections import Counter
 
 from .addressing import span_of
 from .layout import Layout
-from .strides import runs
+from .strides import merged_axes
 from .typed import Ints
 
 
@@ -18,7 +18,8 @@ def relate(a: Layout, b: Layout) -> tuple[str, Ints | None]:
         return "transposed", axes
     if a.size != b.size:
         return "different", None
-    if not a.size or (a.offset, runs(a.shape, a.strides)) == (b.offset, runs(b.shape, b.strides)):
+    merge_alike = merged_axes(a.shape, a.strides) == merged_axes(b.shape, b.strides)
+    if not a.size or (a.offset == b.offset and merge_alike):
         return "reshaped", None
     if span_of(a) == span_of(b) and _footprint(a) == _footprint(b):
         return "scrambled", None

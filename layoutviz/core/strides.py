@@ -35,8 +35,23 @@ def position(shape: Sequence[int], index: Sequence[int]) -> int:
     return before
 
 
-def runs(shape: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
-    """The fewest (extent, stride) pairs that give the same offsets in row-major order."""
+def step_alike(shape: Sequence[int], first: Sequence[int], second: Sequence[int]) -> bool:
+    """Whether two lists of strides give every index of a shape the same address.
+
+    The index on a size-1 axis is always 0, so its stride changes no address.
+
+    >>> step_alike((2, 1, 3), (3, 3, 1), (3, 99, 1))
+    True
+    """
+    return 0 in shape or all(a == b for extent, a, b in zip(shape, first, second) if extent > 1)
+
+
+def merged_axes(shape: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
+    """The fewest (extent, stride) pairs that give the same offsets in row-major order.
+
+    >>> merged_axes((2, 3, 4), (100, 4, 1))
+    [(2, 100), (12, 1)]
+    """
     merged: list[tuple[int, int]] = []
     for extent, stride in zip(shape, strides):
         if extent == 1:
@@ -45,6 +60,9 @@ def runs(shape: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
             extent *= merged.pop()[0]
         merged.append((extent, stride))
     return merged
+
+
+runs = merged_axes
 
 
 def reach(shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> range:

@@ -63,7 +63,8 @@ def _input(name: str, control: Any, options: Choices) -> str:
     elif hasattr(control, "readout") or isinstance(control, widgets.Play):
         field = (
             f'<input type="range" min="0" max="{len(options) - 1}" value="{at}" '
-            f'data-labels="{escape(json.dumps(labels))}"><output>{escape(labels[at])}</output>'
+            f'aria-valuetext="{escape(labels[at])}" data-labels="{escape(json.dumps(labels))}">'
+            f'<output aria-hidden="true">{escape(labels[at])}</output>'
         )
     else:
         entries = (

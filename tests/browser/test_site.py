@@ -81,6 +81,22 @@ def test_sliders_pick_the_state_that_they_show(tab):
     expect(explorer.locator("output")).to_have_text(["5", "-1", "3"])
 
 
+def test_a_screen_reader_gets_a_sliders_value_and_not_its_position(tab):
+    tab.goto(STRIDES)
+    slider = tab.get_by_role("slider", name="right", exact=True).first
+    expect(slider).to_have_attribute("aria-valuetext", slider.locator("+ output").inner_text())
+    slider.press("Home")
+    expect(slider).to_have_value("0")
+    expect(slider).to_have_attribute("aria-valuetext", "-1")
+
+
+def test_the_cheat_sheets_tables_fit_a_phone(browser, base):
+    with visitor(browser, base, viewport=PHONE) as tab:
+        tab.goto("cheat_sheet.html")
+        hidden = "all => all.map((table) => table.scrollWidth - table.clientWidth)"
+        assert set(tab.locator(".table-wrapper").evaluate_all(hidden)) == {0}
+
+
 def test_play_moves_its_slider_to_the_end(tab):
     tab.clock.install()
     tab.goto("lessons/09_what_layout_costs.html")

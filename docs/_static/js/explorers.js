@@ -4,7 +4,7 @@ function settingOf(explorer) {
   for (const label of explorer.querySelectorAll("[data-count]")) {
     const field = label.querySelector("input,select");
     const at = Number(field.type === "checkbox" ? field.checked : field.selectedIndex ?? field.value);
-    if (field.dataset.labels) field.nextSibling.value = JSON.parse(field.dataset.labels)[at];
+    if (field.dataset.labels) field.ariaValueText = field.nextSibling.value = JSON.parse(field.dataset.labels)[at];
     setting = setting * label.dataset.count + at;
   }
   return setting;
