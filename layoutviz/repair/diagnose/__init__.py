@@ -1,108 +1,98 @@
 """`diagnose`: what turned the array that was expected into the one that arrived?
 
-The idea. Transposes and reshapes only shuffle the digits of an element's position, so a few rare
-values, followed from one array to the other, give the whole reordering away. Any other mistake is
-peeled off first, by a *kind* of repair: a function that takes a `Pair` of arrays and yields pairs
-that are one step closer. A kind only proposes. Nothing is offered until it is checked on every
-value.
+The method is to follow the values: find where they lie in the other array, describe that map in a
+few numbers, and check the description on every value. Nothing is offered that was not checked.
 
-In order:
+1. given.py reads the arguments, and says whether the arrays match as they stand.
+2. search.py is the loop. Each *kind* of repair in kinds/ takes a `Pair` of arrays, and yields
+   pairs in which one mistake is undone. verify.py finishes a pair with a reordering, and checks it.
+3. If no repair fits, misreads.py looks for got in the memory under expected, and the reverse.
+4. tell/ writes the report.
 
-1. revalue.py makes the values agree (byte order, a scale), and values.py says when they do.
-2. crops.py makes the sizes agree (a pitch, a halo, markers, padded blocks).
-3. slices.py puts the slices along an axis in order (rolls, blocks, channels, flips).
-4. landmarks.py picks the rare values, digits.py reads a reordering off them, and reordering.py
-   spells it. verify.py checks it.
-5. causes.py names the mistake, report.py writes the answer, and picture.py draws it.
+The following itself is in follow/. All limits are in budget.py, and all costs in costs.py.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice, tee
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ...core.arrays import require_array, unlabelled
-from ...core.errors import LayoutError, quoted
-from . import crops, report, revalue, slices
-from .pair import Given, Pair
-from .report import Diagnosis
-from .verify import Repair, repairs_of
+from ...core.typed import IntsLike
+from .given import Given
+from .search import Search
+from .tell import report
+from .tell.report import Diagnosis
 
 __all__ = ["Diagnosis", "assert_matches", "diagnose"]
 
-MAX_CROPS, MAX_CROPS_WITH_MORE = 24, 2  # of one kind; and how many of those also get slices moved
-
 
 def diagnose(
-    expected: Any, got: Any, *, rtol: float | None = None, atol: float | None = None
+    expected: Any,
+    got: Any,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    parts: Mapping[str, IntsLike] | None = None,
 ) -> Diagnosis:
     """Find the simplest repair that turns `got` into `expected`, and name the mistake.
 
-    It looks for transposes, reshapes and flips, together with a crop, a roll, blocks or channels
-    in another order, swapped bytes and a scale. Each array may be from NumPy, torch, xarray or
-    pandas. Rounding to float32, float16 or bfloat16 is forgiven, and the report then says so.
-    Set `rtol` and `atol`, as for ``np.isclose``, if the arrays come from different calculations.
+    It looks for transposes, reshapes and flips, together with a crop, another order along an axis,
+    misread bytes, an offset or a scale. Where values were lost there is no repair, and it says what
+    was read instead. Each array may be from NumPy, torch, xarray or pandas.
+
+    `rtol` and `atol` are as for ``np.isclose``, and if only one is given the other is 0. With
+    neither, values are compared in the coarser of the two dtypes, to within four units of rounding
+    (one for 16-bit floats, and none for whole numbers). If one array seems to have been through a
+    lower precision, the report says so first. NaN equals NaN, and a masked value counts as NaN.
+
+    `parts` names the stretches of expected's last axis, in order, each with its size or its shape.
 
     >>> import numpy as np
     >>> expected = np.arange(12).reshape(3, 4)
-    >>> lv.diagnose(expected, expected.ravel().reshape(3, 4, order="F")).code
+    >>> result = lv.diagnose(expected, expected.ravel().reshape(3, 4, order="F"))
+    >>> result.code
     'got.T.reshape(3, 4)'
     >>> lv.diagnose(expected, np.pad(expected.T, 1)).code
     'got[1:-1, 1:-1].T'
+    >>> lv.diagnose(expected, expected[:, [2, 1, 0, 3]], parts={"t": 3, "ps": 1})
+    t's levels are upside down.
+        got[:, [2, 1, 0, 3]]
+    ...
     """
-    return _diagnosis(_given(expected, got, rtol, atol))
+    with np.errstate(all="ignore"):  # Misread bytes hold signalling NaNs and huge exponents.
+        return _diagnosis(Given.of(expected, got, rtol, atol, parts))
 
 
 def assert_matches(
-    expected: Any, got: Any, *, rtol: float | None = None, atol: float | None = None
+    expected: Any,
+    got: Any,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    parts: Mapping[str, IntsLike] | None = None,
 ) -> None:
-    """Raise an AssertionError that holds the diagnosis, unless the shapes and the values agree."""
+    """Check that two arrays have one shape and the same values, as `diagnose` compares them.
+
+    If not, it raises an AssertionError whose text is the diagnosis. It never guesses at a lower
+    precision, and it searches only when it fails.
+
+    >>> import numpy as np
+    >>> expected = np.arange(6.0).reshape(2, 3)
+    >>> lv.assert_matches(expected, expected.astype("float32"))
+    >>> lv.assert_matches(expected, expected[::-1])
+    Traceback (most recent call last):
+    AssertionError: The values run backwards along axis 0 of expected: it was flipped.
+        got[::-1]
+    This gives the expected array. It was checked on all 6 values.
+    """
     __tracebackhide__ = True  # pytest then points at the caller's line.
-    given = _given(expected, got, rtol, atol)
     with np.errstate(all="ignore"):
+        given = Given.of(expected, got, rtol, atol, parts)
         if not given.matches:
             raise AssertionError(str(_diagnosis(given)))
 
 
-def _given(expected: Any, got: Any, rtol: float | None, atol: float | None) -> Given:
-    require_array(unlabelled(expected), "diagnose")
-    require_array(unlabelled(got), "diagnose")
-    if isinstance(got, np.matrix):
-        raise LayoutError("got is an np.matrix, which keeps rank 2. Pass np.asarray(got).")
-    for name, value in (("rtol", rtol), ("atol", atol)):
-        if value is not None and not (isinstance(value, int | float | np.number) and value >= 0):
-            raise LayoutError(f"{name}={quoted(value)} must be a number, 0 or more, such as 1e-5.")
-    return Given.of(expected, got, rtol, atol)
-
-
 def _diagnosis(given: Given) -> Diagnosis:
-    with np.errstate(all="ignore"):  # Misread bytes hold signalling NaNs and huge exponents.
-        if not 0 < given.expected.size <= given.got.size:
-            return replace(report.of_sizes(given), matches=given.matches)
-        return replace(report.of_search(given, *_search(given)), matches=given.matches)
-
-
-def _search(given: Given) -> tuple[list[Repair], bool]:
-    """The repairs that fit all or nearly all values, the best first; and if the values agree."""
-    repairs: list[Repair] = []
-    has_same_values = False
-    for revalued in revalue.pairs(given):
-        for pair in _peeled(revalued):
-            repairs = sorted(repairs + repairs_of(pair), key=Repair.merit)
-            if given.budget.left < 0 or repairs and repairs[0].is_exact and repairs[0].is_plain:
-                break
-        if repairs and repairs[0].is_exact:
-            break
-        has_same_values |= not revalued.before and revalued.has_same_values()
-    return repairs, has_same_values
-
-
-def _peeled(pair: Pair) -> Iterator[Pair]:
-    """Pairs of equal size that a reordering may finish, those with fewer steps first."""
-    for kind in crops.kinds_for(pair):
-        sized, again = tee(islice(kind(pair), MAX_CROPS))
-        yield from sized
-        for cropped in islice(again, MAX_CROPS_WITH_MORE):
-            yield from slices.pairs(cropped)
+    if not given.expected.size or not given.got.size:
+        return report.of_empty(given)
+    return report.of_search(Search(given))

@@ -1,75 +1,60 @@
-"""What the user gave, and the pair of arrays that is left once some steps are known."""
+"""The pair of arrays that is left to explain, once some mistakes have been found."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import coordinates, dimension_names, dtype_of, library_of, to_numpy, unlabelled
-from .digits import Budget
-from .landmarks import Landmarks
-from .steps import Step, run
-from .values import EPS, Tolerance, is_whole, noise, ranks, rounded, underflowed
+from ..steps import Reshape, Step, run
+from . import costs
+from .budget import Budget
+from .follow.landmarks import Landmarks
+from .given import Given, Side
+from .values import Tolerance
 
-WORK, WORK_FOR_A_VALUE = 22 * 10**8, 220
-Names = tuple[str, ...]
+WORK_TO_HASH, WORK_TO_LABEL = 25, 35  # for each value
+WORK_FOR_THE_TABLES = 10**7  # The landmarks' tables have one size, whatever the arrays'.
 
 
-@dataclass(frozen=True, eq=False)
-class Given:
-    expected: np.ndarray
-    got: np.ndarray
-    source: Any  # got, as it came
-    dtypes: list[str]  # of expected and got, as their own libraries name them
-    names: tuple[Names, Names]
-    coordinates: tuple[list[Any], list[Any]]
-    asked: Tolerance | None
-    budget: Budget
+class Finding(NamedTuple):
+    """One mistake: what a report says of it, and the steps that undo it."""
+
+    cause: str
+    steps: Sequence[Step]
+    cost: float
+    names_the_reordering: bool = False  # whether the cause also covers the reordering that follows
 
     @classmethod
-    def of(cls, expected: Any, got: Any, rtol: float | None, atol: float | None) -> Given:
-        asked = None if rtol is None and atol is None else Tolerance(rtol or 0.0, atol or 0.0)
-        e, g = unlabelled(expected), unlabelled(got)
-        dtypes = [dtype_of(x) if library_of(x) == "torch" else x.dtype.name for x in (e, g)]
-        names = dimension_names(expected), dimension_names(got)
-        e, g = _values(e), _values(g)
-        budget = Budget(max(WORK, WORK_FOR_A_VALUE * g.size))
-        return cls(
-            e, g, got, dtypes, names, (coordinates(expected), coordinates(got)), asked, budget
-        )
-
-    @cached_property
-    def matches(self) -> bool:
-        """Whether the shapes are equal, and the values agree as they stand."""
-        if self.expected.shape != self.got.shape:
-            return False
-        e, g = np.atleast_1d(self.expected, self.got)
-        if not self.is_numeric:
-            return np.array_equal(*ranks(e, g))
-        if self.asked is not None or {e.dtype.kind, g.dtype.kind} <= set("biu"):
-            return not len((self.asked or Tolerance()).differ(g, e))
-        names = [name.replace("complex64", "float32") for name in self.dtypes]
-        precision = max((n for n in names if n in EPS), key=EPS.__getitem__, default="float64")
-        if underflowed(e, precision) or underflowed(g, precision):
-            return False
-        e, g = rounded(e, precision), rounded(g, precision)
-        tolerance = Tolerance() if is_whole(e) and is_whole(g) else noise(e, precision, False)
-        return not len(tolerance.differ(g, e))
-
-    @property
-    def is_numeric(self) -> bool:
-        return {self.expected.dtype.kind, self.got.dtype.kind} <= set("biufc")
+    def of(cls, cause: str, *steps: Step) -> Finding:
+        """A finding that costs what its steps cost."""
+        return cls(cause, steps, costs.of(steps))
 
 
-def _values(x: Any) -> np.ndarray:
-    """With NaN for anything masked."""
-    if np.ma.is_masked(x) and x.dtype.kind in "biufc":
-        x = x.astype(x.dtype if x.dtype.kind in "fc" else float).filled(np.nan)
-    return to_numpy(x)
+def steps_of(findings: Iterable[Finding]) -> list[Step]:
+    """The steps of all these findings, in turn."""
+    return [step for finding in findings for step in finding.steps]
+
+
+class Comparison(NamedTuple):
+    """How the values of a pair are compared."""
+
+    precision: str | None = None  # of the floats; None for integers, and for other things' ranks
+    was_rounded: bool = False  # whether rounding to that precision changed any value
+    guessed_from: Side | None = None  # the array that fits it, if neither dtype is so coarse
+    tolerance: Tolerance = Tolerance()
+    label: Callable[[np.ndarray], np.ndarray] = np.asarray  # equal for values that agree
+
+
+class Loss(NamedTuple):
+    """Slices of expected that got does not hold."""
+
+    axis: int
+    indices: np.ndarray
+    intact: Pair  # the pair from before they were set to zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,33 +65,53 @@ class Pair:
     goal: np.ndarray  # what `after` must make of `expected`
     expected: np.ndarray
     got: np.ndarray
-    before: tuple[Step, ...] = ()
-    after: tuple[Step, ...] = ()
-    rounded_to: str = ""
-    tolerance: Tolerance = Tolerance()
-    label: Callable[[np.ndarray], np.ndarray] = np.asarray  # equal for values that match
+    comparison: Comparison = Comparison()
+    before: tuple[Finding, ...] = ()
+    after: tuple[Finding, ...] = ()
+    loss: Loss | None = None  # These slices are zeros in all three arrays.
 
-    def first(self, steps: Sequence[Step]) -> Pair:
-        """Take these steps before the reordering."""
-        return replace(self, got=run(steps, self.got), before=(*self.before, *steps))
+    @property
+    def budget(self) -> Budget:
+        return self.given.budget
 
-    def last(self, steps: Sequence[Step], start: np.ndarray) -> Pair:
-        """Take these steps after the reordering. They turn `start` into `expected`."""
-        return replace(self, expected=start, after=(*steps, *self.after))
+    @property
+    def tolerance(self) -> Tolerance:
+        return self.comparison.tolerance
+
+    def array(self, side: Side) -> np.ndarray:
+        return self.got if side is Side.GOT else self.expected
+
+    def first(self, finding: Finding) -> Pair:
+        """The pair that is left if this mistake is undone before the reordering."""
+        return replace(self, got=run(finding.steps, self.got), before=(*self.before, finding))
+
+    def last(self, finding: Finding, start: np.ndarray) -> Pair:
+        """The same for after the reordering. The finding's steps turn `start` into `expected`."""
+        return replace(self, expected=start, after=(finding, *self.after))
+
+    def undoing(
+        self, side: Side, finding: Finding, mistake: Callable[[np.ndarray], np.ndarray]
+    ) -> Pair:
+        """Undo a mistake on the axes of either array. `mistake` is the inverse of the finding."""
+        if side is Side.GOT:
+            return self.first(finding)
+        return self.last(finding, mistake(self.expected))
 
     @cached_property
     def landmarks(self) -> Landmarks:
-        self.given.budget.left -= (60 if any(self.tolerance) else 25) * self.got.size + 10**7
-        return Landmarks(self.label(self.expected), self.label(self.got))
+        work = WORK_TO_HASH + (WORK_TO_LABEL if any(self.tolerance) else 0)
+        self.budget.spend(work * self.got.size + WORK_FOR_THE_TABLES)
+        return Landmarks(self.comparison.label(self.expected), self.comparison.label(self.got))
 
     def has_same_values(self) -> bool:
+        """Whether the arrays seem to hold the same values, in whatever order."""
         if not self.landmarks.are_balanced or not any(self.tolerance):
             return self.landmarks.are_balanced
-        return not len(self.tolerance.differ(np.sort(self.got, None), np.sort(self.goal, None)))
+        return bool(self.tolerance.same(np.sort(self.got, None), np.sort(self.goal, None)).all())
 
-    def axis_name(self, side: str, axis: int) -> str:
-        """An axis of "expected" or of "got", in the user's terms."""
-        if side == "got" and any(step.verb == "reshape" for step in self.before):
+    def axis_name(self, side: Side, axis: int) -> str:
+        """An axis of either array, in the user's terms."""
+        if side is Side.GOT and any(isinstance(step, Reshape) for step in steps_of(self.before)):
             return f"axis {axis} of the reshaped got"
-        names = self.given.names[side == "got"]
-        return f"dimension {names[axis]!r}" if names else f"axis {axis} of {side}"
+        names = self.given.names(side)
+        return f"dimension {names[axis]!r}" if names else f"axis {axis} of {side.value}"

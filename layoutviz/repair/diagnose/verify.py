@@ -3,103 +3,114 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, islice
-from typing import NamedTuple
 
 import numpy as np
 
-from .digits import WORK_TO_FIND, Search, first_transposes
-from .pair import Pair
-from .reordering import PROBES, Reordering, probes, reading
-from .steps import Step, effort, reshape, run
+from ..steps import Flip, Reshape, Step, Transpose, run, simplified
+from . import costs
+from .budget import FAILED_CHECKS, WORK_FOR_A_REORDERING
+from .follow.digits import DigitSearch, first_transposes
+from .follow.reordering import PROBES, Reordering, probes, stored_as
+from .given import Side
+from .pair import Loss, Pair, steps_of
 from .values import sample
 
-MAX_FAILURES, MAX_GUESSES = 16, 400
-NOT_MOVES = "unmark", "bytes", "scale", "round"
 NEARLY = 8  # A near miss has at most one value in this many wrong.
+USUAL_ORDERS = 24  # every transpose up to rank 4
+USUAL_MISTAKES = 400  # those, on either array, and the first few sets of flips
+WORK_TO_CHECK = 10  # for each value
 
 
-class Repair(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Repair:
+    """A pair, the reordering that finishes it, and where the result is still wrong."""
+
     pair: Pair
     reordering: Reordering
-    wrong: np.ndarray  # the flat positions where its result is not as expected
+    wrong: np.ndarray  # row-major positions in expected
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
-        steps = [*self.pair.before, *self.reordering.steps, *self.pair.after]
-        e, g = self.pair.given.expected, self.pair.given.got
-        if g.size == 1:  # The search saw rank 0 as rank 1.
-            return [*self.pair.before, *reshape(g.shape, e.shape)]
-        steps += reshape(self.pair.goal.shape, e.shape)
-        verbs = [step.verb for step in steps]
-        return [s for n, s in enumerate(steps) if verbs[n : n + 2] != ["reshape", "reshape"]]
+        """All the steps from the user's got to their expected."""
+        pair, given = self.pair, self.pair.given
+        steps = [*steps_of(pair.before), *self.reordering.steps, *steps_of(pair.after)]
+        # The search sees rank 0 as rank 1.
+        return simplified([*steps, Reshape(given.expected.shape)], given.got.shape)
 
     @property
     def is_exact(self) -> bool:
         return not len(self.wrong)
 
     @property
-    def is_plain(self) -> bool:
-        """False if it may be a roll, an order of blocks or a blocked format in disguise, or a flip
-        the long way."""
-        if any(step.verb == "transpose" for step in self.pair.before):
-            return False
+    def may_be_a_disguise(self) -> bool:
+        """Whether a simpler repair may do the same, so that the search should go on.
+
+        Flipping part of an axis, or splitting off 2 twice, is also a way to roll or to reorder
+        blocks. A transpose before a crop is also a way to undo a blocked format.
+        """
         steps = self.reordering.steps
-        splits = [step.numbers for step in steps if step.verb == "reshape"]
-        flips_a_part = any(step.verb == "flip" for step in steps[:-1]) and bool(splits)
-        return not (flips_a_part or len(splits) == 2 and splits[0].count(2) > 1)
+        shapes = [step.shape for step in steps if isinstance(step, Reshape)]
+        flips_a_part = bool(shapes) and any(isinstance(step, Flip) for step in steps[:-1])
+        halves_twice = len(shapes) == 2 and shapes[0].count(2) > 1
+        turns_first = any(isinstance(step, Transpose) for step in steps_of(self.pair.before))
+        return flips_a_part or halves_twice or turns_first
+
+    def merit(self) -> tuple[int, float]:
+        """A key that sorts the best repair first: the fewest wrong values, then the least cost."""
+        findings = (*self.pair.before, *self.pair.after)
+        return len(self.wrong), sum(f.cost for f in findings) + costs.of(self.reordering.steps)
 
     def origins(self) -> np.ndarray:
-        """For each element of expected, the flat position in got that it comes from."""
-        got, verbs = self.pair.given.got, [step.verb for step in self.steps]
+        """For each element of expected, the row-major position in got that it comes from."""
+        got = self.pair.given.got
         positions = np.arange(got.size).reshape(got.shape)
-        if "unmark" in verbs:  # Each value starts in the middle of one of got's.
-            positions = positions.reshape(got.size - self.pair.goal.size, -1)[:, :-1]
-        return run((step for step in self.steps if step.verb not in NOT_MOVES), positions)
-
-    def merit(self) -> tuple[int, float, int]:
-        return len(self.wrong), *effort(self.steps)
+        for step in self.steps:
+            positions = step.on_positions(positions)
+        return positions
 
 
 def repairs_of(pair: Pair) -> list[Repair]:
-    """Up to two repairs that fit every value, and any that fit nearly all."""
-    landmarks, budget = pair.landmarks, pair.given.budget
-    if not landmarks.are_alike:
+    """The repairs that fit nearly all values, and up to two that fit all: two show an ambiguity."""
+    if pair.got.size != pair.expected.size or not pair.landmarks.are_alike:
         return []
-    guesses, allowance = _guesses(pair), _allowance(pair.goal)
-    checked: set[bytes] = set()
     repairs: list[Repair] = []
-    has_learnt = True
-    while has_learnt:
-        has_learnt, found = False, []
-        if landmarks.are_balanced or landmarks.marks["got"].weights.size:
-            search = Search(landmarks.marks, budget, WORK_TO_FIND)
-            found = search.found
-            budget.was_enough &= search.is_complete or bool(found)
-        for reordering in sorted(guesses + found, key=lambda r: effort(r.steps)):
-            if reordering.effect in checked:
-                continue
-            checked.add(reordering.effect)
-            result = run([*reordering.steps, *pair.after], pair.got)
-            wrong = pair.tolerance.differ(result, pair.goal)
-            budget.left -= 10 * result.size
-            if len(wrong) <= allowance:
-                repairs.append(Repair(pair, reordering, wrong))
-            exact = sum(repair.is_exact for repair in repairs)
-            if (
-                exact == 2
-                or len(checked) - exact == MAX_FAILURES
-                or budget.left < -WORK_TO_FIND / 4
-            ):
-                budget.was_enough &= exact > 0 or not landmarks.are_balanced
-                return repairs
-            some = np.unravel_index(wrong[:: len(wrong) // PROBES + 1], result.shape)
-            if len(wrong) and landmarks.learn(
-                pair.label(pair.goal[some]), pair.label(result[some])
-            ):
-                has_learnt, guesses = True, _guesses(pair)
-                break
+    checked: set[bytes] = set()
+    allowance, exact = _allowance(pair.goal), 0
+    waiting = _proposals(pair)
+    while waiting and exact < 2:
+        reordering = waiting.pop(0)
+        if reordering.effect in checked:
+            continue
+        if len(checked) - exact == FAILED_CHECKS.amount:
+            pair.budget.reach(FAILED_CHECKS)
+            break
+        if checked and not pair.budget.allows_more():
+            break
+        checked.add(reordering.effect)
+        result = run([*reordering.steps, *steps_of(pair.after)], pair.got)
+        wrong = pair.tolerance.differ(result, pair.goal)
+        pair.budget.spend(WORK_TO_CHECK * result.size)
+        if pair.loss is not None and not len(wrong):
+            return _despite_the_loss(pair, pair.loss, reordering)
+        if pair.loss is None and len(wrong) <= allowance:
+            repairs.append(Repair(pair, reordering, wrong))
+        if not len(wrong):
+            exact += 1
+        elif _learn_from(pair, result, wrong):
+            waiting = _proposals(pair)
     return repairs
+
+
+def _despite_the_loss(pair: Pair, loss: Loss, reordering: Reordering) -> list[Repair]:
+    """The repair, checked on the real values; none if the lost slices are mostly right."""
+    since = pair.before[len(loss.intact.before) :]
+    result = run([*steps_of(since), *reordering.steps, *steps_of(pair.after)], loss.intact.got)
+    wrong = pair.tolerance.differ(result, loss.intact.goal)
+    lost = len(loss.indices) * result.size // result.shape[loss.axis]
+    return [Repair(pair, reordering, wrong)] if len(wrong) > lost / 2 else []
 
 
 def _allowance(goal: np.ndarray) -> int:
@@ -109,24 +120,39 @@ def _allowance(goal: np.ndarray) -> int:
     return max(int(telling / NEARLY), 1) if goal.size > 3 else 0
 
 
-def _guesses(pair: Pair) -> list[Reordering]:
-    """The usual mistakes that fit some probes best. Unlike the search, this bears wrong values."""
-    marks = pair.landmarks.marks["got"].at
-    step = len(marks[0]) // PROBES + 1
+def _learn_from(pair: Pair, result: np.ndarray, wrong: np.ndarray) -> bool:
+    """Add some of the misplaced values to the landmarks. False if none of them is new."""
+    some = np.unravel_index(wrong[:: len(wrong) // PROBES + 1], result.shape)
+    label = pair.comparison.label
+    return pair.landmarks.learn(label(pair.goal[some]), label(result[some]))
+
+
+def _proposals(pair: Pair) -> list[Reordering]:
+    """The reorderings that are worth a check on every value, the cheapest first."""
+    found = _likeliest_usual_mistakes(pair)
+    if pair.landmarks.are_balanced or pair.landmarks.count:
+        found += DigitSearch(pair.landmarks.marks, pair.budget.share(WORK_FOR_A_REORDERING)).found
+    return sorted(found, key=Reordering.effort)
+
+
+def _likeliest_usual_mistakes(pair: Pair) -> list[Reordering]:
+    """The usual mistakes that fit a sample best. Unlike `DigitSearch`, this bears wrong values."""
+    marks = pair.landmarks.marks[Side.GOT].at
+    step = pair.landmarks.count // PROBES + 1
     index = tuple(np.concatenate([a, b[::step]]) for a, b in zip(probes(pair.got.shape), marks))
-    held, scores = pair.got[index], {}
-    for guess in islice(_usual(pair), MAX_GUESSES):
+    held, misses = pair.got[index], {}
+    for guess in islice(_usual_mistakes(pair), USUAL_MISTAKES):
         wanted = pair.expected[np.unravel_index(guess.destinations(index), pair.expected.shape)]
-        scores[guess] = len(pair.tolerance.differ(held, wanted))
-    best = min(min(scores.values()), len(held) // 4)
-    return [guess for guess, score in scores.items() if score == best][:24]
+        misses[guess] = len(pair.tolerance.differ(held, wanted))
+    fewest = min(*misses.values(), 2 * len(held) // NEARLY)  # A sample may be unlucky.
+    return [guess for guess, count in misses.items() if count == fewest][:USUAL_ORDERS]
 
 
-def _usual(pair: Pair) -> Iterator[Reordering]:
+def _usual_mistakes(pair: Pair) -> Iterator[Reordering]:
     """A transpose and a reshape, in either order or with a reversal of the axes; then flips."""
     got, want = pair.got.shape, pair.expected.shape
-    orders, memories = (list(islice(first_transposes(shape), 24)) for shape in (got, want))
+    orders, memories = (list(islice(first_transposes(s), USUAL_ORDERS)) for s in (got, want))
     both = [(o, m) for o in orders for m in memories if o in orders[:2] or m in memories[:2]]
     long = [axis for axis, extent in enumerate(want) if extent > 1]
     for flips in (axes for n in range(len(long) + 1) for axes in combinations(long, n)):
-        yield from (reading(order, memory, got, want, flips) for order, memory in both)
+        yield from (stored_as(order, memory, got, want, flips) for order, memory in both)

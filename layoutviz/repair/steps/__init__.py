@@ -24,6 +24,7 @@ from .moves import (
     Reshape,
     Roll,
     Rows,
+    Runs,
     Slice,
     Take,
     TakeRuns,
@@ -31,12 +32,12 @@ from .moves import (
     UnravelColumnMajor,
     blocks_in_order,
 )
-from .raw import ByteSwap, DropMarkers, FromBuffer, FromFile, StridedBytes, View
+from .raw import ByteSwap, DropMarkers, FromBuffer, FromFile, Reinterpret, StridedBytes, View
 from .step import Step, as_code, listed, run, shape_after, simplified
 
 __all__ = [
     "Add", "ByteSwap", "Divide", "DropMarkers", "Flip", "FromBuffer", "FromFile", "MoveAxis",
-    "Multiply", "Ravel", "Reshape", "Roll", "Round", "Rows", "Slice", "Step", "StridedBytes",
-    "Take", "TakeRuns", "Transpose", "UnravelColumnMajor", "View", "as_code", "blocks_in_order",
-    "listed", "run", "shape_after", "simplified",
+    "Multiply", "Ravel", "Reinterpret", "Reshape", "Roll", "Round", "Rows", "Runs", "Slice", "Step",
+    "StridedBytes", "Take", "TakeRuns", "Transpose", "UnravelColumnMajor", "View", "as_code",
+    "blocks_in_order", "listed", "run", "shape_after", "simplified",
 ]  # fmt: skip

@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import prod
 from types import EllipsisType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.strides import take
 from ...core.typed import Ints
 from .step import Step, listed
+
+FEW_INDICES = 4  # "0, 1, 2, 3" is as short as "*range(4)", and plainer.
 
 
 def _subscript(by_axis: Mapping[int, str]) -> str:
@@ -239,35 +241,57 @@ class Take(Step):
         return self.indices == tuple(range(shape[self.axis]))
 
 
+class Runs(NamedTuple):
+    """A run of evenly spaced indices, or several like it, each `gap` further on than the last.
+
+    >>> Runs(range(0, 6, 3), repeats=3, gap=1).indices().tolist()
+    [0, 3, 1, 4, 2, 5]
+    """
+
+    first: range
+    repeats: int = 1
+    gap: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.repeats * len(self.first)
+
+    def indices(self) -> np.ndarray:
+        first = np.arange(self.first.start, self.first.stop, self.first.step)
+        return np.add.outer(self.gap * np.arange(self.repeats), first).ravel()
+
+    def code(self) -> str:
+        """The indices as items of a Python list."""
+        if self.size <= FEW_INDICES:
+            return listed(self.indices())
+        run = self.first
+        first = f"range({run.stop})" if (run.start, run.step) == (0, 1) else str(run)
+        if self.repeats == 1:
+            return f"*{first}"
+        shift = "i" if self.gap == 1 else f"{self.gap} * i"
+        return f"*({shift} + j for i in range({self.repeats}) for j in {first})"
+
+
 @dataclass(frozen=True)
 class TakeRuns(Step):
-    """Pick the slices along one axis by runs: stretches of evenly spaced indices.
+    """Pick the slices along one axis by runs of indices.
 
-    >>> TakeRuns(1, (range(30, 120), range(29, -1, -1), range(120, 121))).numpy_code("x")
-    'x[:, [*range(30, 120), *range(29, -1, -1), 120]]'
+    >>> TakeRuns(1, (Runs(range(30, 120)), Runs(range(30)), Runs(range(120, 121)))).numpy_code("x")
+    'x[:, [*range(30, 120), *range(30), 120]]'
     """
 
     axis: int
-    runs: tuple[range, ...]
+    runs: tuple[Runs, ...]
 
     def on_numpy(self, x: Any) -> Any:
-        indices = np.concatenate([np.arange(run.start, run.stop, run.step) for run in self.runs])
+        indices = np.concatenate([runs.indices() for runs in self.runs])
         return x[(slice(None),) * self.axis + (indices,)]
 
     def numpy_code(self, x: str) -> str:
-        return x + _subscript({self.axis: f"[{listed(map(self._run_code, self.runs))}]"})
-
-    @staticmethod
-    def _run_code(run: range) -> str:
-        if len(run) <= 3:  # "0, 1, 2" is shorter than "*range(3)".
-            return listed(run)
-        return f"*range({run.stop})" if (run.start, run.step) == (0, 1) else f"*{run}"
+        return x + _subscript({self.axis: f"[{listed(runs.code() for runs in self.runs)}]"})
 
     def shape_after(self, shape: Ints) -> Ints:
-        return _with_extent(shape, self.axis, sum(map(len, self.runs)))
-
-    def is_idle(self, shape: Ints) -> bool:
-        return self.runs == (range(shape[self.axis]),)
+        return _with_extent(shape, self.axis, sum(runs.size for runs in self.runs))
 
 
 @dataclass(frozen=True)

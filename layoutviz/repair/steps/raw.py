@@ -74,6 +74,21 @@ class View(Step):
 
 
 @dataclass(frozen=True)
+class Reinterpret(View):
+    """A view of values whose own size is known, so that it can say what comes from where."""
+
+    itemsize: int  # of the input
+
+    def shape_after(self, shape: Ints) -> Ints:
+        return (*shape[:-1], shape[-1] * self.itemsize // self.dtype.itemsize)
+
+    def on_positions(self, positions: np.ndarray) -> np.ndarray:
+        """A value comes from the place that holds its first byte."""
+        count = self.shape_after(positions.shape)[-1]
+        return positions[..., np.arange(count) * self.dtype.itemsize // self.itemsize]
+
+
+@dataclass(frozen=True)
 class FromBuffer(Step):
     """Read a flat NumPy array from bytes, or from a packed array. Its code needs ``np``."""
 

@@ -99,9 +99,11 @@ def test_a_round_trip_is_repaired_and_the_tolerance_is_stated(precision):
 
 def test_a_small_change_to_whole_numbers_is_not_taken_for_rounding():
     whole = np.arange(12.0).reshape(3, 4)
-    for changed in (np.where(whole == 5, 5.001, whole), whole + 0.01):
-        assert not lv.diagnose(whole, changed).found
-        assert not lv.diagnose(changed, whole).found
+    changed = np.where(whole == 5, 5.001, whole)
+    assert not lv.diagnose(whole, changed).found
+    assert not lv.diagnose(changed, whole).found
+    assert lv.diagnose(whole, whole + 0.01).code == "got - 0.01"
+    assert lv.diagnose(whole + 0.01, whole).code == "got + 0.01"
 
 
 def test_a_scale_is_exact_where_whole_numbers_are_expected():
@@ -143,11 +145,14 @@ def test_finding_nothing_says_what_was_tried_and_rules_nothing_out():
     assert "off by +273.15" in str(lv.diagnose(FIELD, FIELD.T + 273.15))
 
 
-def test_more_blocks_than_the_limit_are_not_found():
+def test_rows_in_any_order_are_found_up_to_a_limit_that_is_then_named():
     rng = np.random.default_rng(0)
-    for rows, is_found in ((64, True), (65, False)):
+    for rows in (64, 65, 1000):
         x = rng.normal(size=(rows, 3))
-        assert lv.diagnose(x, rng.permutation(x)).found == is_found
+        assert_undone(x, rng.permutation(x))
+    x = rng.normal(size=(1100, 3))
+    result = lv.diagnose(x, rng.permutation(x))
+    assert not result.found and "limit on runs along one axis (1,024)" in str(result)
 
 
 def test_numbers_are_not_their_digits():

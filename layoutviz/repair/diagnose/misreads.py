@@ -1,0 +1,160 @@
+"""When values were lost: what was read instead?
+
+Got may be expected's memory, read through the wrong strides or as the wrong type. Or got may be
+the memory itself, gaps and all, which shows only in the other direction: expected lies in it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from ...core.arrays import layout_of, memory_of
+from ...core.errors import LayoutError
+from ...core.layout import Layout
+from ...core.strides import packed, reach
+from . import values
+from .budget import WORK_FOR_STRIDES
+from .follow.strided import SEEDS, Found, Trail
+from .given import Given, Side
+from .pair import Pair
+from .tell import misreading
+from .values import Tolerance
+
+AROUND = 4  # How many times got's size is looked at on each side of expected, in a larger buffer.
+
+
+class Misread(NamedTuple):
+    cause: str
+    evidence: str  # what was checked
+    share: float  # of the values, for which it was checked
+
+
+class Memory(NamedTuple):
+    """A flat memory, and where an array lies in it."""
+
+    name: str
+    values: np.ndarray
+    layout: Layout
+
+
+#: Says what a layout found by a trail means, or None if it shows no misread.
+Telling = Callable[[Found], Misread | None]
+
+
+def find(pair: Pair) -> Misread | None:
+    """An account of got that holds for every value that it covers, or None.
+
+    One that covers half of the values is taken at once. Otherwise the one that covers most is.
+    """
+    trails = list(_trails(pair))
+    for attempt in range(len(SEEDS)):
+        accounts = []
+        for trail, tell in trails:
+            found = trail.follow(attempt) if trail.budget.allows_more() else None
+            if found is not None and (misread := tell(found)):
+                if misread.share >= 1 / 2:
+                    return misread
+                accounts.append(misread)
+        if accounts:
+            return max(accounts, key=lambda misread: misread.share)
+    return None
+
+
+def _trails(pair: Pair) -> Iterator[tuple[Trail, Telling]]:
+    given, budget = pair.given, pair.budget.share(WORK_FOR_STRIDES)
+    under = list(_buffer_under(given))
+    if _may_differ_in_type(given):
+        bits = given.got.view(f"u{given.got.itemsize}")
+        for memory in under + _packed(given.expected, "expected"):
+            data = memory.values.view(np.uint8)
+            words = data[: data.size - data.size % bits.itemsize].view(bits.dtype)
+            if words.size:
+                yield Trail(bits, words, Tolerance(), budget), partial(_as_bytes, given, memory)
+    if given.asked is None:
+        precision = pair.comparison.precision
+        under = [m._replace(values=values.rounded(m.values, precision)) for m in under]
+    for memory in under + _packed(pair.expected, "expected"):
+        yield Trail(pair.got, memory.values, pair.tolerance, budget), partial(_as_read, memory)
+    for memory in _packed(pair.got, "got"):
+        yield Trail(pair.expected, memory.values, pair.tolerance, budget), partial(_as_held, memory)
+
+
+def _packed(a: np.ndarray, name: str) -> list[Memory]:
+    """The array's values in row-major memory, and in column-major memory if that differs."""
+    memories = [Memory(f"{name}'s row-major memory", a.ravel(), Layout.row_major(a.shape))]
+    if sum(extent > 1 for extent in a.shape) > 1:
+        layout = Layout.column_major(a.shape)
+        memories.append(Memory(f"{name}'s column-major memory", a.ravel("F"), layout))
+    return memories
+
+
+def _buffer_under(given: Given) -> Iterator[Memory]:
+    """The buffer that expected is a view of, if it has more to show than `_packed` does."""
+    e = given.expected
+    if not given.is_numeric or not e.ndim:
+        return
+    with suppress(LayoutError):  # A field of a packed record has no strides in whole elements.
+        layout, size = layout_of(e), memory_of(e).nbytes // e.itemsize
+        if size == e.size and (e.flags.c_contiguous or e.flags.f_contiguous):
+            return
+        span = reach(layout.shape, layout.strides, layout.offset)
+        margin = AROUND * given.got.size
+        start = max(span.start - margin, 0)
+        stop = min(span.stop + margin, span.start + 16 * margin, size)
+        first = as_strided(e, (layout.offset - start + 1,), (-e.itemsize,))[-1:]
+        buffer = as_strided(first, (stop - start,), (e.itemsize,), writeable=False)
+        name = "the buffer under expected" + (f", from its element {start:,}" if start else "")
+        yield Memory(name, buffer, Layout(layout.shape, layout.strides, layout.offset - start))
+
+
+def _may_differ_in_type(given: Given) -> bool:
+    """Whether the same bytes would be other numbers in got's dtype than in expected's."""
+    e, g = given.expected, given.got
+    are_numpy = (e.dtype.name, g.dtype.name) == tuple(given.dtype(side) for side in Side)
+    differ = e.itemsize != g.itemsize or (e.dtype.kind in "fc") != (g.dtype.kind in "fc")
+    return given.is_numeric and are_numpy and differ and g.ndim > 0 and g.itemsize <= 8
+
+
+def _as_bytes(given: Given, memory: Memory, found: Found) -> Misread | None:
+    """Got is expected's bytes. If it skips some, it may as well be the low bytes of the values."""
+    if not any(abs(s) == 1 for n, s in zip(found.layout.shape, found.layout.strides) if n > 1):
+        return None
+    cause = misreading.of_type(given.dtype(Side.EXPECTED), given.dtype(Side.GOT))
+    read_as = f"{memory.name}, read as {given.dtype(Side.GOT)},"
+    return Misread(cause, misreading.evidence("got", read_as, found), found.share)
+
+
+def _as_read(memory: Memory, found: Found) -> Misread | None:
+    """Got is expected's memory, read through the layout that was found."""
+    true = _for_shape(memory.layout, found.layout)
+    cause = misreading.of_strides(true, found.layout)
+    evidence = misreading.evidence("got", memory.name, found)
+    return Misread(cause, evidence, found.share) if cause else None
+
+
+def _as_held(memory: Memory, found: Found) -> Misread | None:
+    """Expected lies in got's memory with the layout that was found, and so runs past its end."""
+    used = _for_shape(memory.layout, found.layout)
+    if used is None or found.is_complete:
+        return None
+    cause = misreading.of_strides(found.layout, used)
+    evidence = misreading.evidence("expected", memory.name, found)
+    return Misread(cause, evidence, found.share) if cause else None
+
+
+def _for_shape(layout: Layout, found: Layout) -> Layout | None:
+    """The layout that one array has in its own memory, told for the axes of the other."""
+    if layout.shape == found.shape:
+        return layout
+    if layout.shape == found.shape[::-1]:
+        return layout.permute(range(layout.ndim)[::-1])
+    if layout.size == found.size and len(reach(layout.shape, layout.strides)) == layout.size:
+        fastest_first = sorted(range(found.ndim), key=lambda axis: abs(found.strides[axis]))
+        return Layout(found.shape, packed(found.shape, fastest_first), layout.offset)
+    return None

@@ -1,0 +1,1 @@
+"""Put what was found into words, code and a picture. Nothing here searches."""

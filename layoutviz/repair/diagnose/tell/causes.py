@@ -1,0 +1,203 @@
+"""Name the mistakes that the kinds of repair find, as the user would."""
+
+from math import gcd
+
+import numpy as np
+
+from ....core.typed import Ints
+from ...steps import listed
+from ..follow.index import LOST, Stretch, stretches
+from ..follow.middle import Middle
+from ..given import Side
+from ..pair import Pair
+
+MOST_TOLD = 6  # stretches in one sentence. The code has them all.
+WIDEST_MARKER = 2  # values: 8 bytes of float32
+SMALLEST_IMAGE = 4  # pixels along each side
+BLOCKS_IN_A_ROLL = 4  # A roll by a quarter is also told as an order of an LSTM's gates.
+
+
+def is_channel(shape: Ints, axis: int) -> bool:
+    """Whether this could be the colour axis of an image, or of a batch of them."""
+    if len(shape) < 3 or len(shape) - axis not in (1, 3) or shape[axis] not in (3, 4):
+        return False
+    shortest, middle, _ = sorted(shape[-3:])
+    return shortest == shape[axis] and middle >= SMALLEST_IMAGE
+
+
+def noun(shape: Ints, axis: int) -> str:
+    """What one slice along this axis is called."""
+    if len(shape) == 2:
+        return ("row", "column")[axis]
+    return "value" if len(shape) == 1 else "slice"
+
+
+def of_flip(pair: Pair, side: Side, axis: int) -> str:
+    shape, name = pair.array(side).shape, pair.axis_name(side, axis)
+    if shape[axis] == 3 and is_channel(shape, axis):
+        return f"The channels along {name} are reversed, as BGR is against RGB."
+    return f"The values run backwards along {name}: it was flipped."
+
+
+def of_crop(pair: Pair, side: Side, grid: Ints, cut: dict[int, range]) -> str:
+    """The cause for a crop that keeps these indices along some axes of the grid."""
+    # Expected itself has no padding: what is cropped is got, once it has expected's axes.
+    names = {axis: pair.axis_name(side, axis).removesuffix(" of expected") for axis in cut}
+    gaps = [f"{names[axis]} holds it in steps of {r.step}" for axis, r in cut.items() if r.step > 1]
+    if gaps:
+        return f"Crop the gaps between the values of expected: {listed(gaps)}."
+    if (
+        side is Side.GOT
+        and list(cut) == [len(grid) - 1]
+        and (cause := _of_rows(grid, *cut.values()))
+    ):
+        return cause
+    has_margins = any(run.start for run in cut.values())
+    what = "the halo or margins" if has_margins else "the padding, as of a block or a pitch"
+    return f"Crop {what}: {listed(f'{names[a]} from {grid[a]} to {len(cut[a])}' for a in cut)}."
+
+
+def _of_rows(grid: Ints, kept: range) -> str:
+    """The usual name for a crop of the last axis alone, or "" if it has none."""
+    before, after, is_flat = kept.start, grid[-1] - kept.stop, len(grid) == 1
+    if len(kept) == 1:
+        return ""
+    if before == after <= WIDEST_MARKER:
+        ends = f"each end of {'got' if is_flat else 'each row'}"
+        return f"Crop {before} from {ends}: Fortran's record markers, or a halo."
+    if is_flat:
+        margins = (("a header", before), ("trailing padding", after))
+        return f"Crop {' and '.join(f'{what} of {k}' for what, k in margins if k)}."
+    if grid[2:] == (4,) and kept == range(3):
+        return "Crop the fourth channel: got is padded, as RGBA is against RGB."
+    if not before:
+        return f"Crop the padding from each row: the pitch is {grid[-1]}, for rows of {len(kept)}."
+    return ""
+
+
+def of_roll(shift: int, extent: int, name: str) -> str:
+    cause = f"The values are rolled along {name}: np.roll by {shift} puts them back."
+    count = extent // gcd(extent, shift)
+    if count == 2:
+        cause += " The halves are swapped, as by fftshift, or longitudes from 0 and from −180."
+    elif count <= BLOCKS_IN_A_ROLL:
+        order = np.roll(range(count), shift * count // extent).tolist()
+        cause += f" That is {count} blocks, taken in the order {order}."
+    return cause
+
+
+def of_blocks(order: Ints, each: int, name: str) -> str:
+    what = f"blocks of {each}" if each > 1 else "channels or slices"
+    cause = (
+        f"The {len(order)} {what} along {name} are in another order: take them as {list(order)}."
+    )
+    if order == (2, 1, 0, 3) and each == 1:
+        cause += " As colours, that is BGRA against RGBA."
+    return cause
+
+
+def of_index(told: list[Stretch], noun: str, name: str) -> str:
+    """Where got holds each stretch of an axis.
+
+    >>> of_index(stretches(np.array([2, 1, 0, 3, 4])), "row", "axis 0")
+    'Along axis 0, the order differs. In got, rows 0 to 2 are reversed.'
+    """
+    clauses = [clause for stretch in told if (clause := _of_stretch(stretch, noun))]
+    return f"Along {name}, the order differs. In got, {_some(clauses)}."
+
+
+def _of_stretch(stretch: Stretch, noun: str) -> str:
+    """Where got holds this stretch, or "" if it is in its place."""
+    run, repeats, gap = stretch.runs
+    indices = stretch.runs.indices()
+    which = f"{_numbered(noun, stretch.start, stretch.stop)} {'is' if len(indices) == 1 else 'are'}"
+    low, high = int(indices.min()), int(indices.max())
+    at = str(low) if low == high else f"{low} to {high}"
+    moved = "" if low == stretch.start else f", at {at}"
+    if high - low + 1 != len(indices):
+        return f"{which} spread over {at}"
+    if repeats == 1 and (run.step == 1 or len(run) == 1):
+        return f"{which} at {at}" if moved else ""
+    if repeats == 1:
+        return f"{which} reversed{moved}"
+    if abs(run.step) == 1:
+        how = "each reversed" if run.step < 0 else "in reverse order"
+        return f"{which} in groups of {len(run)}, {how}{moved}"
+    flipped = ", and flipped" if run.step < 0 or gap < 0 else ""
+    return f"{which} {len(run)}×{repeats} where {repeats}×{len(run)} was meant{flipped}{moved}"
+
+
+def of_gaps(index: np.ndarray, extent: int, noun: str, name: str) -> str:
+    """The cause for an index into an axis of this extent that loses slices, or leaves some."""
+    kept, lost = np.flatnonzero(index != LOST), np.flatnonzero(index == LOST)
+    shifts, spare = index[kept] - kept, extent - len(kept)
+    sentences = []
+    if shifts[0] and (shifts == shifts[0]).all():
+        late = f"{_count(abs(shifts[0]), 'place')} {'late' if shifts[0] > 0 else 'early'}"
+        sentences.append(
+            f"There is a shift by {abs(shifts[0])} along {name}: each {noun} is {late}."
+        )
+    elif (np.diff(index[kept]) < 0).any():
+        told = [
+            Stretch(stretch.start + int(piece[0]), stretch.runs)
+            for piece in _neighbours(kept)
+            for stretch in stretches(index[piece])
+        ]
+        sentences.append(of_index(told, noun, name))
+    if len(lost):
+        sentences.append(f"{_which(lost, len(index), noun)} of expected {_is(lost)} lost.")
+    if spare > len(lost):
+        unused = np.setdiff1d(np.arange(extent), index)
+        sentences.append(f"{_which(unused, extent, noun)} of got {_is(unused)} not needed.")
+    return " ".join(sentences)
+
+
+def _neighbours(indices: np.ndarray) -> list[np.ndarray]:
+    """Rising indices, cut wherever one is skipped."""
+    return np.split(indices, np.flatnonzero(np.diff(indices) > 1) + 1)
+
+
+def _which(indices: np.ndarray, extent: int, noun: str) -> str:
+    """Some slices of an axis, as the subject of a sentence."""
+    pieces = _neighbours(indices)
+    if len(pieces) == 1 and (indices[0] == 0 or indices[-1] == extent - 1):
+        end = "first" if indices[0] == 0 else "last"
+        return f"The {end} {noun if len(indices) == 1 else _count(len(indices), noun)}"
+    spans = [f"{p[0]} to {p[-1]}" if len(p) > 1 else str(p[0]) for p in pieces]
+    return f"{noun.capitalize()}{'s' * (len(indices) > 1)} {_some(spans, ', ')}"
+
+
+def _is(items: np.ndarray) -> str:
+    return "is" if len(items) == 1 else "are"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * int(number != 1)}"
+
+
+def _numbered(noun: str, start: int, stop: int) -> str:
+    return f"{noun} {start}" if stop - start == 1 else f"{noun}s {start} to {stop - 1}"
+
+
+def _some(clauses: list[str], separator: str = "; ") -> str:
+    more = [f"and {len(clauses) - MOST_TOLD:,} more"] if len(clauses) > MOST_TOLD else []
+    return separator.join(clauses[:MOST_TOLD] + more)
+
+
+def of_two_reorderings(middle: Middle) -> str:
+    """The cause for two reorderings, with the stretch of the middle that they split differently.
+
+    >>> middle = {Side.EXPECTED: ((5, 1), (3, 5), (4, 15)), Side.GOT: ((5, 12), (4, 1), (3, 4))}
+    >>> of_two_reorderings(middle)[:71]
+    'Two reorderings differ: an axis of 12 was split as (4, 3) for got, and '
+    """
+    ends = {side: np.cumprod([1, *(n for n, _ in middle[side][::-1])]) for side in Side}
+    shared = np.intersect1d(ends[Side.EXPECTED], ends[Side.GOT])
+    cause = "There were two reorderings in a row"
+    for low, high in zip(shared, shared[1:]):
+        between = (at[(low <= at) & (at <= high)] for at in ends.values())
+        ours, theirs = (tuple((at[1:] // at[:-1])[::-1].tolist()) for at in between)
+        if len(ours) > 1 and len(theirs) > 1:
+            cause = f"Two reorderings differ: an axis of {high // low} was split as {theirs} for "
+            cause += f"got, and as {ours} for expected, as with two kinds of depth-to-space"
+    return f"{cause}. Undo the one, and do the other."

@@ -1,0 +1,81 @@
+"""Say how memory was misread."""
+
+from math import prod
+
+from ....core.layout import Layout
+from ..follow.strided import Found
+
+CHANNELS = (2, 3, 4)  # A last axis this short is taken for the channels of a pixel.
+
+
+def of_type(true: str, used: str) -> str:
+    """The cause and the fix, for bytes of one dtype that were read as another."""
+    return (
+        f"The type was misread: got is expected's {true} bytes, read as {used}. Read them as "
+        f'{true}, or convert the values first, as with `astype("{used}")`.'
+    )
+
+
+def of_strides(true: Layout | None, used: Layout) -> str:
+    """How the layout that was used differs from the true one, if that is known; "" if in nothing.
+
+    >>> of_strides(lv.Layout((13, 9), (1, 16)), lv.Layout((13, 9), (1, 13)))[:47]
+    'The stride along axis 1 is 16, and was taken as'
+    """
+    if true is None:
+        return f"Expected's memory was read with strides {used.strides}, from offset {used.offset}."
+    long = [axis for axis, extent in enumerate(true.shape) if extent > 1]
+    wrong = [axis for axis in long if true.strides[axis] != used.strides[axis]]
+    wrong.sort(key=lambda axis: abs(true.strides[axis]))
+    sentences = [_stride(true, used, axis) for axis in wrong]
+    if wrong:
+        sentences.insert(1, _name(true, used, wrong[0]))
+    if used.offset != true.offset:
+        sentences.append(_offset(true, used))
+    return " ".join(filter(None, sentences))
+
+
+def _stride(true: Layout, used: Layout, axis: int) -> str:
+    along = f" along axis {axis}" if true.ndim > 1 else ""
+    return f"The stride{along} is {true.strides[axis]}, and was taken as {used.strides[axis]}."
+
+
+def _name(true: Layout, used: Layout, axis: int) -> str:
+    """What people call the mistake in the innermost stride that is wrong."""
+    right, taken = true.strides[axis], used.strides[axis]
+    inner = [a for a, s in enumerate(true.strides) if abs(s) < abs(right) and true.shape[a] > 1]
+    length = prod(true.shape[a] for a in inner)
+    if taken == 0:
+        return "So one slice is repeated, as by a broadcast."
+    if taken == length:
+        return f"That is, the stride of {right} was ignored, and the gaps were read as values."
+    if right != length or not inner or taken < 0:
+        return ""
+    lines = "Rows" if min(inner) > axis else "Columns"
+    text = f"{lines} were read with a pitch of {taken}, and they are {length} long"
+    channels = true.shape[-1]
+    if len(inner) == 2 and min(inner) > axis and channels in CHANNELS and taken % channels == 0:
+        text += f": {taken // channels} and {length // channels} pixels of {channels} values"
+    return f"{text}."
+
+
+def _offset(true: Layout, used: Layout) -> str:
+    shift = used.offset - true.offset
+    when = "late" if shift > 0 else "early"
+    text = f"The offset is wrong: reading began {abs(shift):,} too {when}"
+    for axis in sorted(range(true.ndim), key=lambda axis: -abs(true.strides[axis])):
+        stride = abs(true.strides[axis])
+        if stride and shift % stride == 0 and abs(shift) // stride < true.shape[axis]:
+            return f"{text}, which is a shift by {abs(shift) // stride:,} along axis {axis}."
+    return f"{text}."
+
+
+def evidence(array: str, memory: str, found: Found) -> str:
+    """What was checked: that this array is that memory, seen through the layout."""
+    layout = found.layout
+    text = f"Through offset {layout.offset} and strides {layout.strides}, {memory} gives {array}. "
+    if found.is_complete:
+        return f"{text}That was checked on all {found.inside:,} values."
+    beyond = layout.size - found.inside
+    text += f"That was checked on the {found.inside:,} values that lie inside it. "
+    return f"{text}The other {beyond:,} {'lies' if beyond == 1 else 'lie'} outside."
