@@ -73,8 +73,12 @@ class Search:
 
     @property
     def with_loss(self) -> Repair | None:
-        """A repair that fits every value but those of some slices that got does not hold."""
-        return next((repair for repair in self.repairs if repair.pair.loss is not None), None)
+        """A repair that fits every value but those of some slices that got does not hold.
+
+        One wrong value also makes its slice look lost, but then another repair fits far more.
+        """
+        losses = (repair for repair in self.repairs if repair.pair.loss is not None)
+        return next((r for r in losses if len(r.wrong) <= 2 * len(self.repairs[0].wrong)), None)
 
     @cached_property
     def misread(self) -> misreads.Misread | None:
