@@ -1,4 +1,4 @@
-"""``layoutviz lab``: copy the lessons to a folder, and open them in JupyterLab."""
+"""The ``layoutviz`` command: ``lab`` opens a copy of the course, and ``progress`` reads a class."""
 
 import argparse
 import os
@@ -6,24 +6,79 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
-from itertools import count
 from pathlib import Path
 
-from .course.saved import cells_of
+from .course.classroom import read_class
+from .course.copying import copy_lessons, current_copy, lessons
+
+LAB_FLAGS = ("--no-launch", "--update", "--help", "-h")
+# JupyterLab's flags that take no value, so that a word after one of them is our folder
+JUPYTER_SWITCHES = ("--no-browser", "--allow-root", "--debug", "--collaborative", "-y")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(argv)
+    """Run the command, and return its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    ours, for_jupyter = _split_at_foreign_flag(words) if words[:1] == ["lab"] else (words, [])
+    options = _parser().parse_args(ours)
+    return _lab(options, for_jupyter) if options.command == "lab" else _progress(options)
+
+
+def _split_at_foreign_flag(words: list[str]) -> tuple[list[str], list[str]]:
+    """Our words, and JupyterLab's: each flag that is not ours, with the value that follows it.
+
+    >>> _split_at_foreign_flag(["lab", "--port", "8899", "--no-browser", "mine", "--update"])
+    (['lab', 'mine', '--update'], ['--port', '8899', '--no-browser'])
+    """
+    ours, theirs, awaits_value = list[str](), list[str](), False
+    for word in words:
+        is_flag = word.startswith("-")
+        if is_flag:  # As in argparse, the start of a flag stands for it.
+            is_theirs = not any(flag.startswith(word) for flag in LAB_FLAGS)
+        else:
+            is_theirs = awaits_value
+        (theirs if is_theirs else ours).append(word)
+        awaits_value = is_flag and is_theirs and "=" not in word and word not in JUPYTER_SWITCHES
+    return ours, theirs
+
+
+def _progress(options: argparse.Namespace) -> int:
+    folder = Path(os.path.expanduser(options.folder))
+    if not os.path.isdir(folder):
+        return _fail(f"{folder} is not a folder. Give the one that holds your students' work.")
+    group = read_class(folder)
+    if not group.students:
+        return _fail(f"{folder} holds no notebook and no answers from the site. Give another.")
+    print(group)
+    if options.csv is None:
+        return 0
+    target = Path(os.path.expanduser(options.csv))
+    if target.suffix.lower() in (".ipynb", ".json"):
+        return _fail(f"{target} could be a student's work. Give --csv a name such as class.csv.")
+    try:
+        group.write_csv(target)
+    except OSError as error:
+        return _fail(f"Cannot write {target}: {error.strerror}. Choose another file.")
+    print(f"Wrote {target}")
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(message, file=sys.stderr)
+    return 1
+
+
+def _lab(options: argparse.Namespace, for_jupyter: list[str]) -> int:
+    if options.no_launch and for_jupyter:
+        return _fail(f"{' '.join(for_jupyter)} would go to JupyterLab, which --no-launch skips.")
     try:
         folder = Path(options.folder).expanduser()  # RuntimeError if there is no such user
-        _copy_lessons(folder, options.update)
+        copy_lessons(folder, options.update)
     except (OSError, RuntimeError) as error:
         cause = str(error).rstrip(".")
-        print(
-            f"Cannot copy the lessons to {options.folder}: {cause}. Choose another folder.",
-            file=sys.stderr,
+        return _fail(
+            f"Cannot copy the lessons to {options.folder}: {cause}. Choose another folder."
         )
-        return 1
     missing = [name for name in ("jupyterlab", "torch") if find_spec(name) is None]
     if missing:
         print(
@@ -33,15 +88,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     if options.no_launch:
         return 0
-    return 1 if "jupyterlab" in missing else _launch(folder)
+    return 1 if "jupyterlab" in missing else _launch(folder, for_jupyter)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("layoutviz", description="A course on tensor memory layouts.")
-    lab = parser.add_subparsers(dest="command", required=True).add_parser(
+    commands = parser.add_subparsers(dest="command", required=True)
+    lab = commands.add_parser(
         "lab",
         help="copy the lessons to a folder, and open them in JupyterLab",
         description="Copy the lessons to DIR, and open the first. No file is ever overwritten.",
+        epilog="Any other flag goes to JupyterLab, as in: layoutviz lab my-course --port 8899",
     )
     lab.add_argument(
         "folder", nargs="?", default="layoutviz-course", metavar="DIR", help="default: %(default)s"
@@ -50,77 +107,23 @@ def _parser() -> argparse.ArgumentParser:
     lab.add_argument(
         "--update", action="store_true", help="put lessons that have changed beside your copies"
     )
+    progress = commands.add_parser(
+        "progress",
+        help="print which student has done which exercise",
+        description="Each folder, notebook or file of the site's answers in FOLDER is one "
+        "student's work. This is practice, and no exam: the solutions are on show.",
+    )
+    progress.add_argument("folder", metavar="FOLDER")
+    progress.add_argument("--csv", metavar="FILE", help="also write the table for a spreadsheet")
     return parser
 
 
-def _lessons() -> list[Path]:
-    # A wheel carries the lessons inside the package. In a clone they are beside it.
-    package = Path(__file__).parent
-    source = package / "lessons" if (package / "lessons").is_dir() else package.parent / "notebooks"
-    return sorted(source.glob("*.ipynb"))
-
-
-def _copy_lessons(folder: Path, update: bool) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    copied, changed = 0, 0
-    for lesson in _lessons():
-        if _copy(lesson, folder / lesson.name):
-            copied += 1
-        elif current := _current_copy(lesson, folder):
-            beside = "" if current.name == lesson.name else f"; the new one is {current.name}"
-            print(f"Kept your {lesson.name}{beside}")
-        elif update:
-            names = (f"{lesson.stem}-{number}.ipynb" for number in count(2))
-            name = next(name for name in names if _copy(lesson, folder / name))
-            print(f"Kept your {lesson.name}, and put the new one beside it as {name}")
-            copied += 1
-        else:
-            print(f"Kept your {lesson.name}, whose text is not the current lesson's")
-            changed += 1
-    print(f"Lessons copied to {folder}: {copied}", flush=True)
-    if changed:
-        print(
-            f"Lessons that have changed since you copied them, or that you edited: {changed}.\n"
-            "To put the new ones beside yours, run `layoutviz lab` on this folder with --update.",
-            flush=True,
-        )
-
-
-def _copy(lesson: Path, target: Path) -> bool:
-    """Copy all of a lesson or none of it. False if the name is taken."""
-    try:
-        file = target.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(lesson.read_bytes())
-    except BaseException:
-        target.unlink()
-        raise
-    return True
-
-
-def _current_copy(lesson: Path, folder: Path) -> Path | None:
-    copies = sorted(folder.glob(f"{lesson.stem}*.ipynb"), key=lambda path: len(path.name))
-    return next((copy for copy in copies if _is_current(copy, lesson)), None)
-
-
-def _is_current(copy: Path, lesson: Path) -> bool:
-    """Whether the copy has all the lesson's prose. A learner may change code, and add notes."""
-    return _prose(lesson) <= _prose(copy)
-
-
-def _prose(notebook: Path) -> set[str]:
-    cells = [cell for cell in cells_of(notebook) if cell.kind == "markdown"]
-    return {line.strip() for cell in cells for line in cell.source.splitlines()}
-
-
-def _launch(folder: Path) -> int:
-    lesson = _lessons()[0]
-    first = (_current_copy(lesson, folder) or lesson).name
+def _launch(folder: Path, flags: list[str]) -> int:
+    """Run JupyterLab in the folder, on the first lesson, until it is stopped."""
+    lesson = lessons()[0]
+    first = (current_copy(lesson, folder) or lesson).name
     command = [sys.executable, "-m", "jupyterlab", first]
-    command.append(f"--LabApp.default_url=/lab/tree/{first}")
+    command += [f"--LabApp.default_url=/lab/tree/{first}", *flags]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
         command.append("--allow-root")
     with subprocess.Popen(command, cwd=folder) as server:

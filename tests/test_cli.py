@@ -82,3 +82,27 @@ def test_a_failed_write_leaves_no_half_lesson(tmp_path, capsys):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert status == 1 and "File too large" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "words, passed",
+    [
+        ("mine --port 8899", ["--port", "8899"]),
+        ("--port 8899 mine --update", ["--port", "8899"]),
+        ("--no-browser mine --ip=127.0.0.1", ["--no-browser", "--ip=127.0.0.1"]),
+        ("--upd mine", []),
+    ],
+)
+def test_other_flags_go_to_jupyterlab(words, passed, tmp_path, monkeypatch):
+    """The real launch, of a package that has JupyterLab's name and only notes its arguments."""
+    (tmp_path / "jupyterlab.py").write_text("import sys; open('argv', 'w').write(repr(sys.argv))")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert cli.main(["lab", *words.split()]) == 0
+    _, first, _, *flags = eval((tmp_path / "mine" / "argv").read_text())
+    assert first == LESSONS[0].name and [f for f in flags if f != "--allow-root"] == passed
+
+
+def test_a_flag_that_would_be_dropped_is_refused(tmp_path, capsys):
+    assert cli.main(["lab", str(tmp_path), "--no-launch", "--updat3"]) == 1
+    assert "--updat3" in capsys.readouterr().err and not list(tmp_path.iterdir())

@@ -5,7 +5,7 @@ import re
 from jobs.exercises import feedback, question
 
 from layoutviz.course.checker import Exercise
-from layoutviz.course.exercises import LESSONS, RETIRED
+from layoutviz.course.exercises import EXERCISES, lessons_to_do
 
 TOOLS = """<p class="lv-note"><code>lv.recover</code>, <code>lv.diagnose</code> and
 <code>lv.explain</code> are on <a href="../fix.html">Fix my array</a>.
@@ -13,8 +13,24 @@ It takes these files.</p>"""
 VARIANTS = """<button type="button" class="lv-another">Another like it</button>
 <button type="button" class="lv-original" hidden>The original</button>"""
 
+TRANSFER = f"""
+<details><summary>Hand in your answers, or move them to another browser</summary>
+<form class="lv-form lv-transfer" data-names="{" ".join(EXERCISES)}" aria-label="Your answers">
+  <div class="lv-row">
+    <label>Your name, for the file <input name="student" autocomplete="name"></label>
+    <div class="lv-actions">
+      <button>Export my answers</button>
+      <button type="button" name="choose">Import answers</button>
+      <input type="file" name="file" accept=".json" hidden>
+    </div>
+  </div>
+  <p class="lv-note">The file holds your answers to every lesson. Nothing is sent anywhere.
+    <span role="status"></span></p>
+</form></details>"""
+
 
 def form(exercise: Exercise) -> str:
+    """The answer box of one exercise."""
     return f"""
 <form class="lv-form" id="{exercise.name}" data-job="check" autocomplete="off"
     aria-label="Exercise {exercise.name}">
@@ -22,7 +38,8 @@ def form(exercise: Exercise) -> str:
   <input type="hidden" name="variant" value="{exercise._variant or 0}">
   {question(exercise)}{TOOLS if re.search("recover|diagnose|explain", exercise._hint) else ""}
   <div class="lv-row">
-    <label><span>Your answer <b class="lv-done" hidden>✓ Done</b></span>
+    <label><span>Your answer <b class="lv-done" hidden>✓ Done</b>
+      <small class="lv-earlier" hidden></small></span>
       <input name="answer"></label>
     <div class="lv-actions">
       <button>Check</button> {VARIANTS if exercise._has_variants else ""}
@@ -35,13 +52,12 @@ def form(exercise: Exercise) -> str:
 
 def progress(prefix: str) -> str:
     """A row for each lesson whose name starts so. exercises.js fills in what the browser holds."""
-    asked = {key: [name for name in LESSONS[key] if name not in RETIRED] for key in LESSONS}
     rows = "".join(
         f'<li data-names="{" ".join(names)}"><progress max="{len(names)}" value="0" '
         f'aria-hidden="true"></progress> <span>0 of {len(names)}</span> '
         f'<a href="{lesson}.html#{names[0]}">{lesson}</a></li>'
-        for lesson, names in asked.items()
+        for lesson, names in lessons_to_do(set()).items()
         if lesson.startswith(prefix)
     )
     note = "Done on this site, as your browser remembers it:"
-    return f'<div class="lv-progress"><p class="lv-note">{note}</p><ul>{rows}</ul></div>'
+    return f'<div class="lv-progress"><p class="lv-note">{note}</p><ul>{rows}</ul></div>{TRANSFER}'

@@ -15,7 +15,7 @@ from ..core.typed import Ints, IntsLike, read_int, read_permutation
 from ..draw import Buffer, Code, Picture, Reading, Report
 
 MAX_ACCESSES = 2**24
-_CHUNK = 2**16
+_CHUNK = 2**16  # accesses that become Python ints at a time, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ class Walk(Report):
     _loop_order: Ints
     _per_line: int
     _cache: Cache
+
+    _test_instead = "`.misses`"
 
     @property
     def misses(self) -> int:
@@ -140,13 +142,21 @@ def _counted(number: int, noun: str) -> str:
 
 
 def _lines(layout: Layout, loop_order: Ints, per_line: int) -> np.ndarray:
+    """The cache line of each access, in the order of the loops."""
     lines = layout.permute(loop_order).offsets().reshape(-1)
     lines //= per_line
     return lines
 
 
 def _replay(lines: np.ndarray, cache: Cache) -> tuple[np.ndarray, set[int]]:
-    """Which accesses hit, and which lines are held at the end."""
+    """Which accesses hit, and which lines are held at the end.
+
+    In one set of two ways, line 2 evicts line 1, which was used longer ago than line 0:
+
+    >>> hits, held = _replay(np.array([0, 1, 0, 2, 1]), Cache(128, 64, 2))
+    >>> hits.tolist(), sorted(held)
+    ([False, False, True, False, False], [1, 2])
+    """
     count, ways = cache.size_bytes // (cache.line_bytes * cache.ways), cache.ways
     sets: dict[int, OrderedDict[int, None]] = defaultdict(OrderedDict)
     hits = np.ones(len(lines), bool)

@@ -32,6 +32,8 @@ def inference(torch: Any, model: Any, threads: int) -> Iterator[None]:
 
 
 def checked_routes(torch: Any, model: Any, shape: Ints) -> dict[str, Callable[[], Any]]:
+    """A call for each route, on a random input. Refuses if their results differ."""
+
     def forward(x: Any) -> Any:
         y = model(x)
         y = next(iter(y.values())) if isinstance(y, Mapping) else y

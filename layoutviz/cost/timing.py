@@ -18,9 +18,12 @@ from .routes import ROUTES, checked_routes, inference
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MIN_ROUNDS, MAX_ROUNDS = 5, 400
+MIN_ROUNDS = 5  # Fewer give no quartiles worth the name.
+MAX_ROUNDS = 400  # so that a quick model need not use up its seconds
 NOISE_FLOOR = 1.05  # Where a buffer happens to lie in memory can move a steady timing this much.
-SAMPLE_SECONDS = 0.002
+SAMPLE_SECONDS = (
+    0.002  # A quick model is called for this long at a time, to outlast the clock's tick.
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,6 +32,8 @@ class Timing(Report):
 
     shape: Ints
     seconds: dict[str, np.ndarray]  #: For each route, the time of one call in each round.
+
+    _test_instead = "`.fastest`"
 
     def ratio(self, route: str, against: str = "zero-copy") -> tuple[float, float, float]:
         """The lower quartile, median and upper quartile of one route's time over another's."""
@@ -152,6 +157,7 @@ def _draw_ratios(figure: Figure, timings: Mapping[str, Timing]) -> None:
 
 
 def _time(run: Callable[[], Any], calls: int) -> float:
+    """The mean time of one call, in seconds."""
     start = perf_counter()
     for _ in range(calls):
         run()

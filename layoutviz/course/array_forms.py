@@ -1,8 +1,7 @@
 """Answers that are arrays, pictures or functions: how each is read, compared and drawn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -10,15 +9,15 @@ import numpy as np
 
 from ..core.arrays import is_array, require_array, to_numpy
 from ..core.errors import LayoutError, quoted
-from ..core.layout import Layout
 from ..core.typed import Ints
-from ..draw import Buffer, Picture, Reading, Report
+from ..draw import Picture, Report, side_by_side
 from ..expressions import function_from, require_small, size_of
 from .checker import Form
 from .forms import ORDINALS, WANTED, YOURS
 
 
 def read_array(answer: Any) -> np.ndarray:
+    """An array, a tensor or nested lists as a small NumPy array of numbers, or else a refusal."""
     if isinstance(answer, bytes):
         raise LayoutError("Those are still bytes. Make an array with `np.frombuffer`.")
     if isinstance(answer, list | tuple):
@@ -45,6 +44,7 @@ def values_of(array: np.ndarray) -> tuple[Ints, bytes]:
 
 
 def _difference(yours: np.ndarray, target: np.ndarray) -> str:
+    """What is wrong with an array: its values, its shape, or only their places."""
     shapes = f"Yours has shape {yours.shape}, and {target.shape} is wanted."
     if yours.size != target.size:
         return f"That has too {'many' if yours.size > target.size else 'few'} values. {shapes}"
@@ -72,31 +72,18 @@ def _turned(yours: np.ndarray, target: np.ndarray) -> str:
     return ""
 
 
-def _apart(readings: Iterable[Reading]) -> Picture:
-    return Picture([Buffer([reading], has_strip=False) for reading in readings])
-
-
-def _reading(title: str, array: np.ndarray) -> Reading:
-    return Reading(
-        Layout.row_major(array.shape), title, [f"shape {array.shape}"], title, array=array
-    )
-
-
 def images(arrays: Mapping[str, np.ndarray], has_shapes: bool = True) -> Picture:
     """Arrays side by side, under their titles, as they would look on a screen."""
-    readings = [replace(_reading(*entry), as_image=True) for entry in arrays.items()]
-    return _apart(reading if has_shapes else replace(reading, caption=[]) for reading in readings)
+    captions = None if has_shapes else [""] * len(arrays)
+    return side_by_side([*arrays.values()], [*arrays], captions=captions, as_images=True)
 
 
 def grids(arrays: Mapping[str, np.ndarray]) -> Picture:
     """Arrays side by side. Each value has the colour of its place in the first, if it has one."""
     first = next(iter(arrays.values()))
     places = {value: n for n, value in enumerate(first.ravel().tolist())}
-
-    def by_value(title: str, array: np.ndarray) -> Reading:
-        return replace(_reading(title, array), origin=lambda index: places.get(array[index].item()))
-
-    return _apart(by_value(*entry) for entry in arrays.items())
+    origins = [np.asarray(np.frompyfunc(places.get, 1, 1)(array)) for array in arrays.values()]
+    return side_by_side([*arrays.values()], [*arrays], origins=origins)
 
 
 def array(name: str) -> Form:
@@ -109,6 +96,16 @@ def array(name: str) -> Form:
         _difference,
         lambda yours, target: grids({WANTED: target, YOURS: yours}),
     )
+
+
+def _as_float32(array: np.ndarray) -> tuple[Ints, bytes]:
+    """As `values_of`, but a tensor's float32 fractions equal NumPy's float64 ones."""
+    with np.errstate(all="ignore"):
+        is_whole = np.array_equal(array, np.round(array.astype(float)))
+        return values_of(array if is_whole else array.astype(np.float32))
+
+
+ANY_ARRAY = array("")._replace(example="an array or a tensor", key=_as_float32)
 
 
 def image(example: str) -> Form:

@@ -19,6 +19,16 @@ MAX_STRIP = 60  # A longer strip hides the mistake.
 WANTED, YOURS = "what is wanted", "your answer"
 ORDINALS = ("first", "second", "third", "fourth")
 
+_COMMENT = re.compile(r"[#!].*")  # Python's or Fortran's
+_AND = re.compile(r"(?i),?\s+(?:and|&)\s+")
+_PRODUCT = re.compile(r"(?<=\d)\s*[x×]\s*(?=\d)")  # In a list, 3×2 is one number.
+_CODE = re.compile(r"[-+*/×.]|Layout")
+
+
+def _bare(text: str) -> str:
+    """Typed numbers without backticks, and without a comment."""
+    return _COMMENT.sub("", text).replace("`", "").strip()
+
 
 def _whole(answer: Any) -> Any:
     """Division gives floats, and a whole one is as good as an int here."""
@@ -30,15 +40,20 @@ def _whole(answer: Any) -> Any:
 
 
 def _listed_or_worked_out(read: Callable[[str, str], Any]) -> Callable[[str, Data], Any]:
-    """Text is numbers as people list them, or else arithmetic, as in ``(4*3, 1)``."""
+    """Text is numbers as people list them, or else arithmetic, as in ``(4*3, 1)``.
+
+    >>> _listed_or_worked_out(read_ints)("`2` and `1`  # row-major", {})
+    (2, 1)
+    """
 
     def from_text(text: str, given: Data) -> Any:
-        if "," in text and re.search(r"\d\s*[x×]\s*\d", text):  # a product inside a list
-            return evaluate(text, given)
+        text = _AND.sub(", ", _bare(text))
+        if "," in text and _PRODUCT.search(text):
+            return evaluate(_PRODUCT.sub("*", text), given)
         try:
             return read(text, "your answer")
         except LayoutError:
-            if re.search(r"[-+*/×.]|Layout", text):
+            if _CODE.search(text):
                 return evaluate(text, given)
             raise
 
@@ -53,6 +68,8 @@ NUMBER = Form(
 
 
 def numbers(count: int | None, example: str) -> Form:
+    """A list of whole numbers: `count` of them, or any number if that is None."""
+
     def read(answer: Any) -> Ints:
         values = read_ints(_whole(answer), "your answer")
         if count is not None and len(values) != count:
@@ -63,11 +80,11 @@ def numbers(count: int | None, example: str) -> Form:
 
 
 def declared(name: str) -> Form:
-    """Three extents, alone or as they would be declared."""
-    listed = numbers(3, "the declared extents, as in `(2, 2, 2)`")
+    """Three sizes, alone or as they would be declared."""
+    listed = numbers(3, "the declared sizes, as in `(2, 2, 2)`")
     start = re.compile(rf"(?i)^\s*(real\s*::\s*)?{name}\s*(?=\()")
     return listed._replace(
-        from_text=lambda text, given: listed.from_text(start.sub("", text), given)
+        from_text=lambda text, given: listed.from_text(start.sub("", _bare(text)), given)
     )
 
 
@@ -98,10 +115,12 @@ def axes(layout: Layout, right: Ints, first: int = 0) -> Form:
 
 
 def unquoted(text: str, _: Data) -> str:
-    return text.strip().removesuffix(".").strip("\"'`“”‘’")
+    """A typed word, without quotes, a full stop or a comment."""
+    return text.partition("#")[0].strip().removesuffix(".").strip("\"'`“”‘’")
 
 
 def word(*options: str) -> Form:
+    """One of a few words."""
     example = " or ".join(f'`"{option}"`' for option in options)
     return Form(example, lambda answer: read_choice(answer, options, "answer"), from_text=unquoted)
 
@@ -141,6 +160,7 @@ def _addresses(layout: Layout) -> tuple[Ints, Ints, int]:
 
 
 def _difference(yours: Layout, target: Layout) -> str:
+    """The first thing that is wrong with a layout, in words that do not give the answer away."""
     if yours.shape != target.shape:
         return f"The shape is not {yours.shape}. Count the elements along each axis."
     mine, right = _addresses(yours)[1], _addresses(target)[1]
@@ -148,7 +168,7 @@ def _difference(yours: Layout, target: Layout) -> str:
         if mine == tuple(size * stride for stride in right):
             return f"Those are {size} times too large. Count elements, and not bytes."
     if yours.strides == yours.shape and mine != right:
-        return "Those are the extents. A stride is how far one step moves in memory."
+        return "Those are the sizes. A stride is how far one step moves in memory."
     for ordinal, a, b in zip(ORDINALS, mine, right):
         if a != b:
             return f"One step along the {ordinal} axis should not move by {a}."
@@ -171,7 +191,7 @@ LAYOUT = Form(
     _difference,
     beside,
     lambda text, given: evaluate(
-        f"Layout({text})" if text.strip().startswith("shape") else text, given
+        f"Layout({_bare(text)})" if _bare(text).startswith("shape") else text, given
     ),
 )
 

@@ -1,17 +1,14 @@
 """`progress`: which exercises are done, as the learner's saved notebooks show."""
 
-import re
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 from ..core.errors import LayoutError, quoted
 from ..draw import Code, Report, table
-from .exercises import LESSONS, RETIRED
-from .saved import Cell, cells_of
-
-_SOLVED = re.compile(r"(?m)^Solved `([\w-]+)`")
-_NAMED = re.compile(r"""(?m)^[^#\n]*\bexercise\(\s*(?:name\s*=\s*)?["']([\w-]+)["']""")
+from .classroom import Classroom, holds_students_folders, read_class
+from .exercises import LESSONS, lessons_to_do
+from .saved import files_in, read_work
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,8 +19,16 @@ class Progress(Report):
     left: tuple[str, ...]  #: The names of the rest.
     _asked: dict[str, list[str]]  # for each lesson
     _note: str
+    _class: Classroom | None = None  # if the folder holds nothing but other people's folders
+
+    _test_instead = "`.left`"
 
     def _parts(self) -> list[str | Code]:
+        if self._class is not None:
+            verdict = (
+                "The notebooks are in the folders inside this one, so each counts as a student."
+            )
+            return [verdict, *self._class._parts()]
         if len(self._asked) == 1:
             [names] = self._asked.values()
             rows = [[name, "done" if name in self.done else "to do"] for name in names]
@@ -41,7 +46,8 @@ def progress(where: str | PathLike[str] = ".") -> Progress:
     """Which exercises are done, going by the outputs of your saved notebooks. It writes nothing.
 
     :param where: The folder of your notebooks, for the whole course. Or one lesson in that folder,
-        as in ``"01_strides"`` or ``"01"``.
+        as in ``"01_strides"`` or ``"01"``. Answers that you exported from the site count too.
+        A folder of students' folders prints the whole class, as ``layoutviz progress`` does.
 
     >>> import layoutviz as lv
     >>> lesson = lv.progress("02_fortran_column_major")
@@ -49,18 +55,22 @@ def progress(where: str | PathLike[str] = ".") -> Progress:
     ['fortran-address', 'fortran-file', 'fortran-section']
     """
     folder, lessons = _place(where)
-    notebooks = {path.name: cells_of(path) for path in sorted(folder.glob("*.ipynb"))}
-    solved = {name for cells in notebooks.values() for name in _solved_in(cells)}
-    unasked = RETIRED - solved
-    asked = {lesson: [n for n in LESSONS[lesson] if n not in unasked] for lesson in lessons}
+    files = files_in(folder)
+    work = read_work(files)
+    asked = {key: names for key, names in lessons_to_do(work.solved).items() if key in lessons}
     names = [name for lesson in lessons for name in asked[lesson]]
+    done = tuple(name for name in names if name in work.solved)
+    left = tuple(name for name in names if name not in work.solved)
+    if not files and len(lessons) > 1 and holds_students_folders(folder):
+        return Progress(done, left, asked, "", read_class(folder))
     note = "This reads the notebooks saved in this folder, so save first (Ctrl+S or ⌘S)."
-    if not notebooks and folder != Path():
+    if not files and folder != Path():
         note = f"There are no notebooks in {folder}. Pass the folder that holds yours."
-    elif unread := [name for name, cells in notebooks.items() if not cells]:
-        note += f" No cells could be read from {', '.join(unread)}."
-    done = tuple(name for name in names if name in solved)
-    return Progress(done, tuple(name for name in names if name not in solved), asked, note)
+    elif work.unread:
+        note += f" No cells could be read from {', '.join(path.name for path in work.unread)}."
+    if files and len(lessons) > 1 and holds_students_folders(folder):
+        note += " It leaves out the folders inside. For a class, run `layoutviz progress FOLDER`."
+    return Progress(done, left, asked, note)
 
 
 def _place(where: object) -> tuple[Path, tuple[str, ...]]:
@@ -79,19 +89,3 @@ def _place(where: object) -> tuple[Path, tuple[str, ...]]:
         f"{quoted(where)} is neither a folder nor a lesson with exercises. "
         'Give the folder of your notebooks, or a lesson in it, as in "01_strides".'
     )
-
-
-def _solved_in(cells: list[Cell]) -> set[str]:
-    """Feedback names the exercise that it is for. In notebooks that an older release ran,
-    it says only "Correct.", and is for the exercise that the code named last."""
-    solved: set[str] = set()
-    last_named: list[str] = []
-    for cell in cells:
-        if cell.kind == "code":
-            last_named = _NAMED.findall(cell.source)[-1:] or last_named
-        for text in cell.outputs:
-            if names := _SOLVED.findall(text):
-                solved.update(names)
-            elif text.startswith("Correct.\n"):
-                solved.update(last_named)
-    return solved

@@ -1,5 +1,6 @@
 """Answer boxes, which ask the notebook's own checker."""
 
+import json
 import re
 
 import numpy as np
@@ -7,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import layoutviz as lv
+from layoutviz import cli
 from layoutviz.course.exercises import LESSONS, RETIRED
-from tests.browser.site import MARKUP, SITE, fits_a_phone, has_loaded_python, tab_to
+from tests.browser.site import MARKUP, SITE, fits_a_phone, has_loaded_python, tab_to, visitor
 
 pytestmark = pytest.mark.browser
 ASKED = {lesson: [name for name in LESSONS[lesson] if name not in RETIRED] for lesson in LESSONS}
@@ -93,3 +95,80 @@ def test_the_browsers_python_accepts_this_pythons_solutions(tab):
             fields = {"name": name, "variant": str(variant), "answer": solution}
             html = tab.evaluate("(fields) => python.ask(null, 'check', fields, () => {})", fields)
             assert 'class="lv-correct"' in html, (fields, html[-300:])
+
+
+def test_the_mark_belongs_to_the_answer_that_earned_it(tab):
+    tab.goto("lessons/00_start_here.html")
+    form = tab.locator("#start-strides")
+    box, mark = form.get_by_role("textbox"), form.get_by_text("✓ Done")
+    answer(form, "2, 1")
+    expect(mark).to_be_visible()
+    box.fill("9, 9")
+    expect(mark).to_be_hidden()
+    tab.reload()
+    expect(box).to_have_value("9, 9")
+    expect(mark).to_be_hidden()
+    expect(form).to_contain_text("solved before, with 2, 1")
+    expect(tab.locator(".lv-progress li", has_text="00_start")).to_contain_text("1 of")
+    box.fill("2, 1")
+    expect(mark).to_be_visible()
+    form.get_by_role("button", name="Another").click()
+    expect(form.locator(".lv-question")).to_contain_text("Variant 1")
+    expect(mark).to_be_hidden()
+    expect(form.get_by_text("solved before")).to_be_hidden()
+
+
+def test_what_the_second_release_stored_opens_whole(tab):
+    stored = {"start-strides": "[2 1]", "start-first-row": "9, 9"}
+    tab.goto("lessons/00_start_here.html")
+    for name, text in stored.items():
+        record = json.dumps({"answer": text, "isDone": True})
+        tab.evaluate("([k, v]) => localStorage.setItem(k, v)", [f"layoutviz:{name}", record])
+    tab.reload()
+    tab.wait_for_function("localStorage['layoutviz:start-strides'].includes('earned')")
+    tab.wait_for_function("localStorage['layoutviz:start-first-row'].includes('earned')")
+    for name, text in stored.items():
+        expect(tab.locator(f"#{name}").get_by_role("textbox")).to_have_value(text)
+    expect(tab.locator("#start-strides").get_by_text("✓ Done")).to_be_visible()
+    expect(tab.locator("#start-first-row").get_by_text("✓ Done")).to_be_hidden()
+    expect(tab.locator(".lv-progress li", has_text="00_start")).to_contain_text("2 of")
+
+
+def transfer(page):
+    page.get_by_text("Hand in your answers").click()
+    return page.locator(".lv-transfer")
+
+
+def choose(form, path):
+    with form.page.expect_file_chooser() as chooser:
+        form.get_by_role("button", name="Import").click()
+    chooser.value.set_files(path)
+    return form.get_by_role("status")
+
+
+def test_answers_go_to_the_teacher_and_to_another_browser(tab, browser, base, tmp_path, capsys):
+    tab.goto("lessons/00_start_here.html")
+    expect(answer(tab.locator("#start-strides"), "2, 1")).to_contain_text("Correct.")
+    tab.locator("#start-verdict").get_by_role("textbox").fill(MARKUP)
+    tab.locator("#start-first-row").get_by_role("textbox").fill("theirs")
+    form = transfer(tab)
+    assert fits_a_phone(tab)
+    form.get_by_label("Your name").fill("Ada L")
+    with tab.expect_download() as started:
+        form.get_by_role("button", name="Export").click()
+    started.value.save_as(export := tmp_path / started.value.suggested_filename)
+    assert cli.main(["progress", str(tmp_path)]) == 0
+    assert re.search(r"Ada L +1 of", capsys.readouterr().out)
+    assert lv.progress(tmp_path).done == ("start-strides",)
+
+    with visitor(browser, base) as other:
+        other.goto("lessons/00_start_here.html")
+        other.locator("#start-first-row").get_by_role("textbox").fill("mine")
+        form = transfer(other)
+        (tmp_path / "other.json").write_text("[1, 2]")
+        expect(choose(form, tmp_path / "other.json")).to_contain_text("not a file of answers")
+        expect(choose(form, export)).to_contain_text("Answers imported: 3")
+        expect(other.locator("#start-strides").get_by_text("✓ Done")).to_be_visible()
+        expect(other.locator("#start-verdict").get_by_role("textbox")).to_have_value(MARKUP)
+        expect(other.locator("#start-first-row").get_by_role("textbox")).to_have_value("mine")
+        expect(other.locator(".lv-progress li", has_text="00_start")).to_contain_text("1 of")

@@ -100,6 +100,10 @@ def test_every_exercise_works_from_text_on_numpy_alone():
     "name, answer",
     [
         ("start-strides", "[2 1]"),
+        *[("start-strides", text) for text in ("`(2, 1)`", "`2` and `1`", "2, 1  # row-major")],
+        *[("strides-address", text) for text in ("`7`", "7 ! from 0", "```3 + 4``` # slots")],
+        ("strides-mirror", "`shape=(3,4), strides=(4,-1), offset=3`  # mirrored"),
+        ("loops-merge", "3x2, and 5"),
         ("start-verdict", ' "Scrambled". '),
         ("start-row-length", "65 + 1"),
         ("strides-address", "2 + 2×1 + 1×3"),
@@ -200,6 +204,36 @@ def test_a_mistyped_name_or_variant_is_refused():
         lv.exercise("strides-camra")
     with pytest.raises(lv.LayoutError, match="variant"):
         lv.exercise("strides-camera", 1.5)
+
+
+def test_a_students_name_is_a_variant():
+    def question(variant):
+        return lv.exercise("strides-camera", variant=variant)._question
+
+    assert question("Ada Lovelace") == question("  ada   LOVELACE") and question("7") == question(7)
+    assert len({question(name) for name in ("Ada", "Björn", "007", "陈伟", "O'Neil")}) > 3
+    exercise = lv.exercise("strides-camera", variant="<b>Ada</b>")
+    assert "variant=1" in str(exercise.check(exercise._spelt)) and "<b>Ada" not in exercise._html()
+    with pytest.raises(lv.LayoutError, match="your name"):
+        question(" ")
+
+
+@pytest.mark.parametrize(
+    "fetched, checked, whose, call",
+    [
+        (None, 1, "the original's", ", variant=1"),
+        (1, "Ada", "variant 1's", ", variant='Ada'"),
+        (2, None, "variant 2's", ""),
+    ],
+)
+def test_data_from_another_variant_are_named(fetched, checked, whose, call):
+    x = lv.exercise("puzzle-transpose", fetched).data()
+    exercise = lv.exercise("puzzle-transpose", checked)
+    for answer in (x.T, x[::-1]):
+        said = str(exercise.check(answer))
+        assert f"`x` is still {whose}" in said
+        assert f'`x = lv.exercise("puzzle-transpose"{call}).data()`' in said
+    assert "still" not in str(exercise.check(exercise.data()[::-1]))
 
 
 def test_each_lesson_has_three():

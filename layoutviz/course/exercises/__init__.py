@@ -55,3 +55,9 @@ def _name(make: Callable[[Dice], Exercise]) -> str:
 EXERCISES = {_name(make): make for makers in _BY_LESSON.values() for make in makers}
 LESSONS = {lesson: [_name(make) for make in makers] for lesson, makers in _BY_LESSON.items()}
 RETIRED = {"hunt-climate"}  # Only older copies of the lessons ask these.
+
+
+def lessons_to_do(solved: set[str]) -> dict[str, list[str]]:
+    """The exercises of each lesson. A retired one is listed only if it is among the solved."""
+    unasked = RETIRED - solved
+    return {lesson: [n for n in names if n not in unasked] for lesson, names in LESSONS.items()}

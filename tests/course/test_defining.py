@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+import torch
+
+import layoutviz as lv
+
+X = np.arange(6).reshape(2, 3)
+
+
+@pytest.mark.parametrize(
+    "answer, right, wrong",
+    [
+        (7, [7, "7", "3 + 4", 7.0, np.int64(7)], 8),
+        (np.int64(0), [0, "0"], 1),
+        ((1, 4), [[1, 4], "(/1,4/)", "1 and 4", torch.Size([1, 4])], (3, 1)),
+        ("(1, 4)", [(1, 4)], "4, 1"),
+        ("column-major", ["Column major", " `column_major`. "], "row-major"),
+        (False, [False, "no", np.False_], True),
+        (lv.Layout((2, 1), (1, 2)), [lv.Layout((2, 1), (1, 9))], lv.Layout((2, 1), (2, 1))),
+        (X.T, [X.T.copy(), torch.tensor(X).T, "[[0, 3], [1, 4], [2, 5]]"], X.reshape(3, 2)),
+        (torch.tensor(X) / 10, [X / 10], X / 10 + 0.001),
+        ([[1, 2], [3, 4]], [np.array([[1.0, 2], [3, 4]])], [[1, 3], [2, 4]]),
+    ],
+)
+def test_each_kind_of_answer(answer, right, wrong):
+    task = lv.define_exercise("mine", "Which?", answer, [(wrong, "My message.")], "My hint.")
+    printed = eval(str(task.solution()).splitlines()[1].strip(), {"lv": lv, "np": np})
+    assert all(task.check(given).correct for given in [answer, printed, *right])
+    feedback = task.check(wrong)
+    assert not feedback.correct and str(feedback) == "Not yet.\nMy message."
+    assert "My hint." in feedback._html() and "My hint." in str(task.hint())
+    for nonsense in ("(?", object(), 2.5, np.zeros((2, 0)), print):
+        assert not task.check(nonsense).correct
+
+
+def test_it_shows_its_question_as_text_and_needs_no_hint():
+    task = lv.define_exercise("Week 2_strides", "Is <b>this</b> `a`?", 3)
+    assert task.name == "week-2-strides" and lv.exercise("week-2-strides", variant="Ada") is task
+    for shown in (task, task.check(...)):
+        assert "Is &lt;b&gt;this&lt;/b&gt; <code>a</code>?" in shown._html()
+    assert str(task.check(4)) == "Not yet." and "Hint" not in task.check(4)._html()
+    assert str(task.check(3)) == "Correct.\nSolved `week-2-strides`."
+
+
+def test_it_keeps_the_answer_that_it_was_given():
+    answer = X.copy()
+    task = lv.define_exercise("mine", "Which?", answer)
+    answer[:] = 0
+    assert task.check(X).correct
+
+
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        ({"name": "strides-bytes"}, "taken"),
+        ({"name": " Hunt_Climate"}, "taken"),
+        ({"name": "a`b"}, "letters, digits"),
+        ({"name": None}, "letters, digits"),
+        ({"question": ""}, "some text"),
+        ({"answer": 0.5}, "cannot be checked"),
+        ({"answer": None}, "cannot be checked"),
+        ({"mistakes": [(3, 1)]}, "some text"),
+        ({"mistakes": "oops"}, "must pair"),
+        ({"mistakes": {"[1 4]": "Right, in fact."}}, "same as the answer"),
+        ({"mistakes": {"rows": "A word."}}, "answer's kind"),
+    ],
+)
+def test_refusals(change, cause):
+    with pytest.raises(lv.LayoutError, match=cause):
+        lv.define_exercise(**{"name": "mine", "question": "Which?", "answer": (1, 4), **change})
