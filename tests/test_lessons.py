@@ -1,5 +1,6 @@
 """The committed lessons. nbval compares their outputs; this drives what nbval cannot."""
 
+import linecache
 import re
 import symtable
 from collections import Counter
@@ -8,18 +9,55 @@ import ipywidgets
 import nbformat
 import pytest
 
+import layoutviz as lv
 from layoutviz.course import exercises
 from layoutviz.interactive.controls import choices, is_text
 from layoutviz.interactive.explorer import Explorer
-from tests.support import LESSONS
+from tests.support import LESSONS, ROOT
 
 each = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 numbered = pytest.mark.parametrize("path", LESSONS[:-2], ids=lambda path: path.stem)
 COURSE = [*LESSONS[:-2], *reversed(LESSONS[-2:])]  # The puzzles come before the playground.
+CHEAT_SHEET = ROOT / "docs" / "cheat_sheet.md"
+
+MAX_LINES = 25  # in a code cell
+MAX_BOLD_TERMS = 8  # in a lesson. With more, none stands out.
+START = (
+    '<span class="notebook-only">**To start,** press **Shift+Enter** again and again. That runs '
+    "the cells in order from the top, beginning with the folded set-up cell.</span>"
+)
+SIGNPOSTS = re.compile(  # Bold text that is no term
+    r"""Predict\. | Next: | To\ start,
+    | \d+\..*                   # the number of an exercise, and perhaps its title
+    | (Shift|Ctrl)\+.* | .*▸.*  # keys and menus
+    """,
+    re.VERBOSE,
+)
+WORDS_TO_AVOID = re.compile(  # Write "fix" and "size". An order is a list of axes, as for permute.
+    r"(?i)\b(mend(s|ed|ing)?|extents?|(memory|index|label|loop|major) order)\b"
+)
 
 
 def sources(path, kind):
     return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def text_of(path):
+    return "\n".join(sources(path, "markdown"))
+
+
+def run(cell, scope):
+    name = f"<cell {hash(cell.source)}>"  # TorchScript reads a class's source from this cache.
+    linecache.cache[name] = (len(cell.source), None, cell.source.splitlines(True), name)
+    exec(compile(cell.source, name, "exec"), scope)
+
+
+def has_picture(cell):
+    return any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
+
+
+def has_controls(cell):
+    return cell.cell_type == "code" and bool(re.search(r"lv\.(explore|viewer)\(", cell.source))
 
 
 def explorers_of(path, monkeypatch):
@@ -28,10 +66,10 @@ def explorers_of(path, monkeypatch):
     monkeypatch.setattr(
         Explorer, "__init__", lambda self, *a: made.append(self) or create(self, *a)
     )
-    scope, first_views = {}, []
+    scope, first_views = {"__name__": "__main__"}, []
     for cell in nbformat.read(path, 4).cells:
         if cell.cell_type == "code" and "timing" not in cell.metadata.get("tags", []):
-            exec(cell.source, scope)
+            run(cell, scope)
             first_views += [explorer._panel.html for explorer in made[len(first_views) :]]
     return list(zip(made, first_views))
 
@@ -80,22 +118,39 @@ def test_it_is_saved_ready_to_read(path):
         exempt = "nbval-ignore-output" in cell.metadata.get("tags", [])
         assert exempt == bool(re.search(r"time_routes|repeat\(", cell.source))
         assert all(output.get("name") != "stderr" for output in cell.outputs)
-    kinds = [kind for cell in code for output in cell.outputs for kind in output.get("data", {})]
-    assert "image/png" in kinds and kinds.count("application/javascript") <= 1
+        assert sum("application/javascript" in o.get("data", {}) for o in cell.outputs) <= 1
+        assert len(cell.source.splitlines()) <= MAX_LINES, cell.id
+    assert any(map(has_picture, code))
     text = path.read_text("utf-8")
     assert "model_id" not in text and "<script" not in text and len(text) < 10**6
 
 
+def check_link(name, anchor):
+    """A link into the middle of a lesson must arrive at a note on what to run first."""
+    sections = dict(re.findall(r"(?m)^#+ (.*)\n+(.*)", text_of(ROOT / "notebooks" / name)))
+    if anchor and anchor != "The-course":
+        assert "Run All Above" in sections[anchor.replace("-", " ")]
+
+
 @each
 def test_links_lead_to_lessons_and_headings(path):
-    links = re.findall(r"\]\((\w+\.ipynb)(?:#([^)]+))?\)", "\n".join(sources(path, "markdown")))
+    links = re.findall(r"\]\((\w+\.ipynb)(?:#([^)]+))?\)", text_of(path))
     for name, anchor in links:
-        prose = "\n".join(sources(path.with_name(name), "markdown"))
-        sections = dict(re.findall(r"(?m)^#+ (.*)\n+(.*)", prose))
-        if anchor and anchor != "The-course":
-            assert "Run All Above" in sections[anchor.replace("-", " ")]
+        check_link(name, anchor)
     following = (COURSE + COURSE[:1])[COURSE.index(path) + 1]
     assert following.name in [name for name, _ in links]
+
+
+def test_the_first_lesson_lists_all_the_others():
+    listed = re.findall(r"(?m)^\| \[.*?\]\((.*?)\)", text_of(COURSE[0]))
+    assert listed == [path.name for path in COURSE[1:]]
+
+
+def test_the_cheat_sheet_links_to_lessons_and_headings():
+    links = re.findall(r"\(lessons/(\w+\.ipynb)(?:#([^)]+))?\)", CHEAT_SHEET.read_text("utf-8"))
+    assert any(anchor for _, anchor in links)
+    for name, anchor in links:
+        check_link(name, anchor)
 
 
 @pytest.mark.parametrize("path", COURSE[:-1], ids=lambda path: path.stem)
@@ -109,7 +164,7 @@ def test_it_asks_its_exercises_in_order(path):
 def test_it_opens_on_real_data(path):
     set_up, *rest = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     assert "get_sample_data" in set_up.source and set_up.metadata.jupyter.source_hidden
-    kinds = [set(output.get("data", ())) for cell in rest[:2] for output in cell.outputs]
+    kinds = [set(output.get("data", ())) for cell in [set_up, *rest[:2]] for output in cell.outputs]
     assert {"image/png", "text/plain"} in kinds  # Only a picture with an image has no SVG.
 
 
@@ -124,6 +179,113 @@ def test_no_name_is_bound_again_further_down(path):
 
 @numbered
 def test_each_prediction_has_a_folded_answer(path):
-    prose = "\n".join(sources(path, "markdown"))
-    asked = prose.split("**Predict.**")[1:]
+    asked = text_of(path).split("**Predict.**")[1:]
     assert asked and all("<summary>Answer</summary>" in part.split("\n## ")[0] for part in asked)
+
+
+@pytest.mark.parametrize("path", COURSE[:-1], ids=lambda path: path.stem)
+def test_the_first_instruction_is_to_run_the_set_up(path):
+    opening, set_up, *_ = nbformat.read(path, 4).cells
+    assert opening.source.endswith(START)
+    assert not re.search(r"\b(Run|Move|Drag|Slide|Pick) ", opening.source.removesuffix(START))
+    assert set_up.source.startswith("# Set-up: run this cell first.")
+    assert set_up.metadata.jupyter.source_hidden
+
+
+@each
+def test_the_first_picture_runs_in_a_fresh_kernel_if_it_has_controls(path):
+    """Its caption invites a newcomer to run it, and a failure would wipe the picture."""
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    first = next(filter(has_picture, cells))
+    assert first is cells[0] or not has_controls(first)
+    run(cells[0], {"__name__": "__main__"})
+
+
+@numbered
+def test_a_reader_with_no_kernel_sees_what_an_explorer_would_reveal(path):
+    """After a prediction and its explorer, a plain picture comes before the next heading."""
+    has_prediction, unrevealed = False, None
+    for cell in nbformat.read(path, 4).cells:
+        if cell.cell_type == "markdown":
+            if re.search(r"(?m)^## ", cell.source):
+                assert unrevealed is None
+                has_prediction = False
+            has_prediction |= "**Predict.**" in cell.source
+        elif has_controls(cell):
+            unrevealed = cell.id if has_prediction else None
+        elif has_picture(cell):
+            unrevealed = None
+
+
+@numbered
+def test_the_recap_follows_the_exercises(path):
+    after = text_of(path).split("\n## Recap\n")[1]
+    assert "**Next:**" in after and "**Predict.**" not in after and "**1.**" not in after
+
+
+@each
+def test_few_terms_are_bold(path):
+    without_code = re.sub(r"(?s)```.*?```|`.*?`", "code", text_of(path))
+    terms = [
+        text for text in re.findall(r"\*\*(.+?)\*\*", without_code) if not SIGNPOSTS.fullmatch(text)
+    ]
+    assert len(terms) <= MAX_BOLD_TERMS, terms
+
+
+@each
+def test_it_uses_the_words_that_people_search_for(path):
+    text = "\n".join(sources(path, "markdown") + sources(path, "code"))
+    assert WORDS_TO_AVOID.findall(text) == []
+
+
+def test_the_cheat_sheet_uses_those_words():
+    assert WORDS_TO_AVOID.findall(CHEAT_SHEET.read_text("utf-8")) == []
+
+
+@pytest.mark.parametrize("name", exercises.EXERCISES)
+def test_an_exercises_messages_use_those_words(name):
+    """Its question is released, and so it keeps whatever words it has."""
+    exercise = lv.exercise(name)
+    messages = [exercise.hint(), exercise.solution(), *(text for _, text in exercise._mistakes)]
+    assert WORDS_TO_AVOID.findall(" ".join(map(str, messages))) == []
+
+
+def test_the_puzzles_advice_on_variants_runs_and_is_right():
+    [advice] = re.findall(r"(?s)```python\n(.*?)\n```", text_of(COURSE[-2]))
+    *steps, check = advice.splitlines()
+    scope = {"lv": lv}
+    exec("\n".join(steps), scope)
+    assert "variant=1" in advice and eval(check, scope).correct
+
+
+def fortran_in(lesson, word):
+    """The one block of Fortran in a lesson that has this word."""
+    blocks = re.findall(r"(?s)```fortran\n(.*?)```", text_of(ROOT / "notebooks" / lesson))
+    [block] = [block for block in blocks if word in block]
+    return block
+
+
+@pytest.mark.ftorch
+def test_lesson_04s_probe_prints_the_row_that_it_promises(run_with_ftorch):
+    probe = fortran_in("04_ftorch_layout.ipynb", "probe")
+    mistaken = probe.replace("probe, torch_kCPU", "probe, [2,1], torch_kCPU")
+    for code, row in (probe, ["11", "12", "13"]), (mistaken, ["11", "21", "12"]):
+        printed = run_with_ftorch(f"use ftorch\ntype(torch_tensor) :: tensor\n{code}end")
+        assert printed.split()[:3] == row
+
+
+@pytest.mark.ftorch
+def test_lesson_05s_blob_is_the_array_in_the_order_wanted(run_with_ftorch):
+    use, call = fortran_in("05_permute_shape.ipynb", "from_blob").split("\n", 1)
+    program = f"""use ftorch
+        {use}
+        integer, parameter :: nx = 2, ny = 3, nz = 4
+        real, target :: a(nx,ny,nz), seen(nz,nx,ny)
+        type(torch_tensor) :: tensor, copy
+        a = reshape([(i, i = 1, 24)], shape(a))
+        {call}
+        call torch_tensor_from_array(copy, seen, torch_kCPU)
+        copy = tensor  ! This copies by index, so Fortran sees what Torch sees.
+        print *, all([(all(seen(k,:,:) == a(:,:,k)), k = 1, nz)])
+        end"""
+    assert run_with_ftorch(program).split() == ["T"]

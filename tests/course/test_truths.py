@@ -9,7 +9,7 @@ import pytest
 import torch
 
 import layoutviz as lv
-from layoutviz.course import EXERCISES
+from layoutviz.course.exercises import EXERCISES, LESSONS
 
 F = lv.Layout.column_major
 
@@ -226,8 +226,12 @@ def test_the_true_answer_passes(name):
 
 
 def test_no_exercise_is_left_out():
-    """A puzzle's truth is its picture, which test_exercises.py makes with NumPy."""
-    rest = {name for name in EXERCISES if name not in TRUTHS and not name.startswith("puzzle")}
+    """A puzzle's truth is its picture, which test_exercises.py makes with NumPy.
+
+    The truths of lessons 13 and 14 have test files of their own.
+    """
+    elsewhere = LESSONS["puzzles"] + LESSONS["13_coupling_a_model"] + LESSONS["14_porting_weights"]
+    rest = EXERCISES.keys() - TRUTHS.keys() - set(elsewhere)
     assert rest == {"names-harm", "files-size", "hunt-raw-file", "hunt-error"}
 
 

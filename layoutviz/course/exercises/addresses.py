@@ -48,7 +48,7 @@ def strides_bytes(dice: Dice) -> Exercise:
         strides(shape),
         steps,
         hint=f"A float{8 * size} takes {size} bytes. Sharing memory changes only the unit.",
-        why=f"Divide each by {size}. Torch keeps the order that the memory already has.",
+        why=f"Divide each by {size}. Torch shares the memory, so each axis keeps its step.",
         mistakes=[
             (in_bytes, "Those are NumPy's bytes. Torch counts elements."),
             (
@@ -59,7 +59,7 @@ def strides_bytes(dice: Dice) -> Exercise:
                 packed(shape, (2, 1, 0)),
                 "Those are row-major strides, but `from_numpy` moves nothing.",
             ),
-            (steps[::-1], "The numbers are right, but reversed. Torch keeps the axes in order."),
+            (steps[::-1], "The numbers are right, but reversed. The axes stay where they are."),
         ],
     )
 
@@ -86,7 +86,10 @@ def strides_mirror(dice: Dice) -> Exercise:
                 "The strides are right, but from slot 0 they walk out of the buffer. "
                 "Move the offset too.",
             ),
-            (Layout(shape, steps, start + 1), "One too far. The first slot is 0."),
+            (
+                Layout(shape, steps, start + 1),
+                "That starts one slot too far, because the first slot is 0.",
+            ),
             (
                 Layout(shape, steps, rows * columns - 1),
                 "That starts at the very last element. Only one axis is reversed.",
@@ -111,7 +114,7 @@ def strides_camera(dice: Dice) -> Exercise:
             ((columns, 1), "That is the bug. It assumes no gap, so each row starts too early."),
             ((1, pitch), "The numbers are right, but swapped. The step between rows comes first."),
             ((gap, 1), f"{gap} is only the gap. The stride covers a row and its gap."),
-            ((1, rows), "That is column-major order. The camera stores rows."),
+            ((1, rows), "Those strides are column-major, but the camera stores rows."),
         ],
     )
 

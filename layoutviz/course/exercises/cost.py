@@ -11,7 +11,10 @@ from ..checker import Exercise, ask
 from ..dice import Dice
 from ..forms import NUMBER, axes
 
-LINE = 64
+LINE = 64  # bytes
+LESSON_LINES = (
+    256  # The lesson's a(64,64) fills these. A variant's limit on misses is scaled by it.
+)
 
 
 def cost_lines(dice: Dice) -> Exercise:
@@ -68,19 +71,21 @@ def cost_order(dice: Dice) -> Exercise:
 def cost_padding(dice: Dice) -> Exercise:
     n, size = dice.pick((64, 4), [(32, 8), (64, 4), (64, 8), (128, 4), (128, 8)])
     capacity, most = 2 * LINE * n, n + n // 2
-    few = dice.pick(600, range(500, 700, 50)) * (n * n * size // LINE) // 256
+    lines = n * n * size // LINE  # Each must miss once, so no padding gives fewer misses.
+    few = dice.pick(600, range(500, 700, 50)) * lines // LESSON_LINES
     best = n + LINE // size
 
     def read(answer: object) -> int:
-        if not n <= (extent := NUMBER.read(answer)) <= most:
+        if not n <= (rows := NUMBER.read(answer)) <= most:
             raise LayoutError(
-                f"{extent} is outside {n} to {most}. The array needs {n} rows, and a few spare."
+                f"{rows} is outside {n} to {most}. The array needs {n} rows, and a few spare."
             )
-        return extent
+        return rows
 
     @cache
-    def misses(extent: int) -> int:
-        return simulate(Layout((n, n), (1, extent)), (0, 1), size, Cache(capacity, LINE, 2)).misses
+    def misses(rows: int) -> int:
+        """How many accesses miss if the array is declared with this many rows."""
+        return simulate(Layout((n, n), (1, rows)), (0, 1), size, Cache(capacity, LINE, 2)).misses
 
     return ask(
         f"A solver must walk `a({n},{n})`, in float{8 * size}, along its rows. With "
@@ -90,10 +95,8 @@ def cost_padding(dice: Dice) -> Exercise:
         NUMBER._replace(
             example=f"a whole number from {n} to {most}",
             read=read,
-            key=lambda extent: "few" if misses(extent) <= few else extent,
-            remark=lambda extent, _: (
-                f"That has {misses(extent):,} misses: not every padding helps."
-            ),
+            key=lambda rows: "few" if misses(rows) <= few else rows,
+            remark=lambda rows, _: f"That has {misses(rows):,} misses: not every padding helps.",
         ),
         best,
         hint="A stride of an odd number of lines visits every set. "

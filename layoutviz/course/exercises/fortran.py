@@ -8,7 +8,7 @@ from ..checker import Exercise, ask
 from ..dice import Dice
 from ..forms import BYTES, LAYOUT, address
 
-ROWS = "That is row-major order, with the last index fastest. In Fortran the first is fastest."
+ROW_MAJOR = "That is row-major, with the last index fastest. In Fortran the first index is fastest."
 
 
 def fortran_address(dice: Dice) -> Exercise:
@@ -24,7 +24,7 @@ def fortran_address(dice: Dice) -> Exercise:
         mistakes=[
             (i + j * rows, "That forgets that subscripts start at 1: `a(1,1)` is in slot 0."),
             (slot + 1, "That counts slots from 1. The first slot is 0."),
-            ((i - 1) * columns + (j - 1), ROWS),
+            ((i - 1) * columns + (j - 1), ROW_MAJOR),
             (
                 (i - 1) + (j - 1) * columns,
                 f"That takes {columns} as the second stride. A column holds {rows} elements.",
@@ -73,7 +73,7 @@ def fortran_section(dice: Dice) -> Exercise:
                 Layout(shape, (1, rows), start),
                 "Those are a packed copy's strides. A section steps through its parent's memory.",
             ),
-            (Layout(shape, (step * last, 1), first - 1), ROWS),
+            (Layout(shape, (step * last, 1), first - 1), ROW_MAJOR),
         ],
     )
 
@@ -94,8 +94,8 @@ def fortran_file(dice: Dice) -> Exercise:
         hint="Each value spells its own subscripts. Which digit changes fastest in `raw`?",
         why=f"The first index is fastest in the file. `raw.reshape{shape[::-1]}.T` is the same.",
         mistakes=[
-            (f"raw.reshape{shape}", f"That is the bug: the right shape, scrambled. {ROWS}"),
-            (field.T, "That is the transpose, with `[k, j, i]` for `(i,j,k)`. One more step."),
+            (f"raw.reshape{shape}", f"That is the bug: the right shape, scrambled. {ROW_MAJOR}"),
+            (field.T, "That is the transpose, with `[k, j, i]` for `(i,j,k)`. Add `.T`."),
             (
                 f"raw.reshape{shape}.T",
                 "That mixes two recipes. Use the reversed shape with `.T`, or the declared shape "

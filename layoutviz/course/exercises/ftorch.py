@@ -1,4 +1,4 @@
-"""The exercises of lesson 04. Axes count from 1 here, as in FTorch."""
+"""The exercises of lesson 04. They are about `layout` in FTorch 1.x, whose axes count from 1."""
 
 from math import prod
 
@@ -13,11 +13,16 @@ from ..forms import BYTES, numbers, strides
 
 
 def listed(items: tuple[object, ...]) -> str:
-    """As Fortran programmers write them, with no spaces."""
+    """The items as text, joined by commas with no spaces, as Fortran programmers write them.
+
+    >>> listed(("nlev", 3))
+    'nlev,3'
+    """
     return ",".join(map(str, items))
 
 
 def array_and_tensor(shape: Ints, layout: Ints, permute_shape: bool) -> Picture:
+    """Draw a Fortran array of this shape beside the tensor that FTorch 1.x makes of it."""
     both = from_array(shape), from_array(shape, layout, permute_shape)
     return show(*both, titles=["in Fortran", "in Torch"], fortran=[True, False])
 
@@ -57,7 +62,7 @@ def ftorch_rank_three(dice: Dice) -> Exercise:
         mistakes=[
             (
                 take(steps, order),
-                "The numbers are right, but in the order of `layout`. List them by axis.",
+                "The numbers are right, but listed from the fastest. Start with axis 1.",
             ),
             (
                 packed(shape, inverse(order)),
@@ -92,19 +97,19 @@ def ftorch_test_shape(dice: Dice) -> Exercise:
         f"A colleague uses `layout=[2,1]` to transpose a matrix, and their test on an array of "
         f"{n}×{n} passes. Give a shape{f' of {size} elements' if size else ''} on which the values "
         "arrive scrambled.",
-        numbers(2, "a shape with two extents, as in `(8, 8)`")._replace(
+        numbers(2, "a shape with two sizes, as in `(8, 8)`")._replace(
             key=what_a_test_sees,
             remark=lambda shape, _: f"That has {prod(shape)} elements, and {size} are wanted.",
             draw=lambda shape, _: array_and_tensor(shape, (2, 1), False),
         ),
         (2, size // 2 or 3),
         hint="`layout=[2,1]` keeps the shape. Which shapes does a transpose keep?",
-        why="Any two different extents above 1 expose it. Make every extent in a test different.",
+        why="Any two different sizes above 1 expose the bug. So use such sizes in every test.",
         mistakes=[
             ((n, n), "Every square array hides the bug, however large: it really is transposed."),
             (
                 (1, n * n),
-                "With at most one row or column, both orders read the same sequence of values.",
+                "With at most one row or column, both layouts read the values in the same way.",
             ),
         ],
     )

@@ -49,7 +49,8 @@ def loops_merge(dice: Dice) -> Exercise:
     shape = p, q, r = dice.extents(3, 2, 5, high=7)
     b = dice.pick((p, q), [(p, q), (p,), (1, q, r), (1, 1, r)])
     padded = b + (1,) * (3 - len(b))
-    k = 0 if (padded[0] == 1) == (padded[1] == 1) else 1  # Axis k merges with the next.
+    # Axis k merges with the next: of those two axes, `b` is stretched along both or neither.
+    k = 0 if (padded[0] == 1) == (padded[1] == 1) else 1
     merged = [(p * q, r), (p, q * r)]
     apart = f"`b` is stretched along just one of the {ORDINALS[1 - k]} and {ORDINALS[2 - k]} axes"
     return ask(
@@ -57,7 +58,7 @@ def loops_merge(dice: Dice) -> Exercise:
         "like `a`. How long is each loop, from the innermost?",
         numbers(None, "the loop lengths from the innermost, as in `(2, 12)`"),
         merged[k],
-        hint=f"At rank 3, `b` is {padded}. "
+        hint=f"Padded with 1s, `b` is {padded}. "
         "Two axes merge if no operand stretches just one of them.",
         why=f"The {ORDINALS[k]} and {ORDINALS[k + 1]} axes merge. {apart}, so those stay apart.",
         mistakes=[

@@ -13,10 +13,12 @@ from .puzzles import BOAT, HOUSE, LORRY, puzzle
 
 
 class Damage(NamedTuple):
+    """What one bug does to a picture."""
+
     result: np.ndarray
-    repair: str  # code that follows the array
-    cause: str
-    part_way: Sequence[tuple[np.ndarray, str]] = ()
+    repair: str  # code that undoes the bug when written after the array, as in "[::-1]"
+    cause: str  # the bug in words
+    part_way: Sequence[tuple[np.ndarray, str]] = ()  # half-done repairs, and what to say of each
 
 
 Bug = Callable[[np.ndarray], Damage]
@@ -39,8 +41,8 @@ def _column_major(a: np.ndarray) -> Damage:
     return Damage(misread, f".reshape{a.shape[::-1]}.T", "column-major memory was read as rows")
 
 
-def _swapped_extents(a: np.ndarray) -> Damage:
-    return Damage(a.reshape(a.shape[::-1]), f".reshape{a.shape}", "the extents were swapped")
+def _swapped_sizes(a: np.ndarray) -> Damage:
+    return Damage(a.reshape(a.shape[::-1]), f".reshape{a.shape}", "the two sizes were swapped")
 
 
 def _planar(a: np.ndarray) -> Damage:
@@ -65,7 +67,13 @@ def _interlaced(a: np.ndarray) -> Damage:
     return Damage(np.concatenate([a[::2], a[1::2]]), repair, "the even rows came before the odd")
 
 
-def _struck(picture: np.ndarray, bugs: Sequence[Bug]) -> list[Damage]:
+def _apply(picture: np.ndarray, bugs: Sequence[Bug]) -> list[Damage]:
+    """The damage of each bug in turn, where each acts on the result of the one before.
+
+    >>> damages = _apply(np.array([[1, 2], [3, 4]]), [_upside_down, _mirrored])
+    >>> [damage.result.tolist() for damage in damages]
+    [[[3, 4], [1, 2]], [[4, 3], [2, 1]]]
+    """
     damages: list[Damage] = []
     for bug in bugs:
         damages.append(bug(damages[-1].result if damages else picture))
@@ -73,14 +81,17 @@ def _struck(picture: np.ndarray, bugs: Sequence[Bug]) -> list[Damage]:
 
 
 def _mystery(picture: np.ndarray, *bugs: Bug) -> Exercise:
-    """The bugs strike in this order. A learner may undo them in any."""
-    undone = _struck(picture, bugs)[::-1]
+    """The puzzle of getting `picture` back after these bugs, applied from first to last.
+
+    A learner may undo any bug first, so each smaller set of the bugs gets its own message.
+    """
+    undone = _apply(picture, bugs)[::-1]
     causes = {bug: damage.cause for bug, damage in zip(bugs[::-1], undone)}
     part_way = list(undone[0].part_way)
     for left in (some for count in range(1, len(bugs)) for some in combinations(bugs, count)):
         found = "; ".join(cause for bug, cause in causes.items() if bug not in left)
         praise = f"Good: {found}. Bugs still to find: {len(left)}."
-        part_way.append((_struck(picture, left)[-1].result, praise))
+        part_way.append((_apply(picture, left)[-1].result, praise))
     return puzzle(
         f"`x` has been through {len(bugs)} bugs.",
         undone[0].result.copy(),
@@ -96,7 +107,7 @@ def puzzle_mystery_1(dice: Dice) -> Exercise:
     return _mystery(
         pictures.grey(dice, *pictures.extents(dice), LORRY),
         dice.pick(_mirrored, (_mirrored, _upside_down)),
-        dice.pick(_swapped_extents, (_swapped_extents, _column_major, _interlaced)),
+        dice.pick(_swapped_sizes, (_swapped_sizes, _column_major, _interlaced)),
     )
 
 

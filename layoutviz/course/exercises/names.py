@@ -15,6 +15,11 @@ LABELS = "NCHW"
 
 
 def _read_name(answer: object) -> str:
+    """The layout's name in an answer, in capitals. Anything but the four letters is refused.
+
+    >>> _read_name(["n", "h", "w", "c"])
+    'NHWC'
+    """
     name = re.sub(r"\W", "", str(answer)).upper()
     if sorted(name) != sorted(LABELS):
         raise LayoutError(f"{quoted(answer)} is not the four letters N, C, H and W.")
@@ -22,6 +27,11 @@ def _read_name(answer: object) -> str:
 
 
 def _with_ones(lens: Ints, ones: Ints) -> list[int]:
+    """The lens, with 1 in place of each axis that `ones` lists.
+
+    >>> _with_ones((8, 2, 3, 5), ones=(1, 2))
+    [8, 1, 1, 5]
+    """
     return [1 if axis in ones else n for axis, n in enumerate(lens)]
 
 
@@ -40,7 +50,7 @@ def names_strides(dice: Dice) -> Exercise:
         mistakes=[
             (
                 by_name,
-                "The numbers are right, but in the order of the name. List them as N, C, H, W.",
+                "The numbers are right, but they follow the name. List them as N, C, H, W.",
             ),
             (
                 from_name(lens, LABELS, LABELS).strides,
@@ -59,7 +69,7 @@ def names_count(dice: Dice) -> Exercise:
     lens = _with_ones(dice.extents(8, 2, 3, 5, high=9), ones)
     layout = from_name(lens, "".join(dice.order(*LABELS)), LABELS)
     long = [letter for letter in get_layout(layout, LABELS) if lens[LABELS.index(letter)] > 1]
-    count = 24 // factorial(len(long))
+    count = factorial(len(LABELS)) // factorial(len(long))
     mistakes = {
         len(exact_layouts(layout, LABELS)): "That counts the exact names. Equivalent names need "
         "only give the same addresses.",
@@ -72,8 +82,8 @@ def names_count(dice: Dice) -> Exercise:
         f"How many names are equivalent for lens {lens} with strides {list(layout.strides)}?",
         NUMBER,
         count,
-        hint=f"{', '.join(long)} must stay in that order. A size-1 axis can go anywhere.",
-        why=f"Of the 24 names, 4!/{len(long)}! = {count} keep {', '.join(long)} in that order.",
+        hint=f"{', '.join(long)} must not pass each other, but a size-1 axis can go anywhere.",
+        why=f"Of the 24 names, 4!/{len(long)}! = {count} keep {' before '.join(long)}.",
         mistakes=[(wrong, text) for wrong, text in mistakes.items() if wrong != count],
     )
 
@@ -89,16 +99,16 @@ def names_sort(dice: Dice) -> Exercise:
         "Which name does the old, strides-only sort give?",
         Form('a name, as in `"NCHW"`', _read_name, from_text=unquoted),
         get_layout(layout, LABELS, "strides_only"),
-        hint="Sort by stride, largest first. A tie keeps the order N, C, H, W.",
-        why=f"{' and '.join(tied)} tie, so they stay in that order, though the tensor was made "
-        f"as {made}.",
+        hint="Sort by stride, largest first. Letters that tie stay as they are in N, C, H, W.",
+        why=f"{' and '.join(tied)} tie, so the sort leaves them as they are, though the tensor "
+        f"was made as {made}.",
         mistakes=[
             (made, "That is what the fixed rule gives. The old one does not look at the lens."),
             (
                 "".join(sorted(LABELS, key=stride_of.__getitem__)),
                 "That sorts from the smallest stride. A name starts with the largest.",
             ),
-            (LABELS, "That is the order in which the strides are listed. Now sort them."),
+            (LABELS, "That is how the strides are listed. Now sort them."),
         ],
     )
 

@@ -1,5 +1,7 @@
 """The exercises of lesson 07."""
 
+from math import ceil
+
 from ...core.layout import Layout
 from ...core.strides import inverse, take
 from ...systems.onednn import transpose_strides
@@ -17,13 +19,13 @@ def onednn_permute(dice: Dice) -> Exercise:
         numbers(len(dims), f"{len(dims)} dims, as in `{dims}`"),
         take(dims, inverse(order)),
         hint="oneDNN's list says where each old axis goes. "
-        f"Axis 0, of extent {dims[0]}, goes to place {order[0]}.",
+        f"Axis 0, of size {dims[0]}, goes to place {order[0]}.",
         why=f"It sends {moves}.",
         mistakes=[
             (
                 take(dims, order),
-                "That is NumPy's convention, where each new axis comes from. oneDNN's is the "
-                "inverse.",
+                "That reads the list as NumPy does, as where each new axis comes from. oneDNN "
+                "reads it as where each old axis goes.",
             ),
             (dims, "The memory stays as it is, but the dims move with their strides."),
         ],
@@ -34,7 +36,7 @@ def onednn_padding(dice: Dice) -> Exercise:
     block = dice.pick(8, (8, 16))
     n, h, w = dice.number(2, 2, 4), dice.number(3, 2, 5), dice.number(3, 2, 5)
     channels = dice.number(10, block + 1, 3 * block)
-    padded, rest = -(-channels // block) * block, n * h * w
+    padded, rest = ceil(channels / block) * block, n * h * w
     return ask(
         f"You allocate a buffer for dims {n, channels, h, w} as `nChw{block}c`. "
         "How many slots does it need?",
@@ -71,8 +73,8 @@ def onednn_transpose(dice: Dice) -> Exercise:
         mistakes=[
             (
                 result.strides,
-                "Those are in the result's axis order. The destination keeps the source's dims, "
-                "so list them in that order.",
+                "Those are listed by the result's axes. The destination keeps the source's dims, "
+                "so list the strides by the source's axes.",
             ),
             (source.strides, "Those are the source's strides, so the reorder is a plain copy."),
             (

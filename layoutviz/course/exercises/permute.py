@@ -1,22 +1,24 @@
-"""The exercises of lesson 05. The first three hold for FTorch 1.1."""
+"""The exercises of lesson 05. Axes count from 1 in FTorch's lists, and from 0 in torch's."""
 
 from ...core.layout import Layout
 from ...core.relation import relate
 from ...core.strides import inverse, take
 from ...core.typed import Ints
+from ...draw import Picture
 from ...systems.ftorch import from_array
 from ..checker import Exercise, ask
 from ..dice import Dice
 from ..forms import BYTES, LAYOUT, axes, beside, declared, numbers
 from .ftorch import array_and_tensor, listed
 
-EXTENTS = {"nlev": 4, "nfeat": 2, "ncol": 3, "ntime": 5}
-INVERSE = "That is the inverse: it says where each axis goes. Say where each comes from."
+SIZES = {"nlev": 4, "nfeat": 2, "ncol": 3, "ntime": 5}
+INVERSE = "That is the inverse, which says where each axis goes. Say where each comes from."
 
 
 def _fortran_array(dice: Dice, rank: int) -> tuple[tuple[str, ...], Layout]:
-    names = dice.order(*list(EXTENTS)[:rank])
-    return names, Layout.column_major([EXTENTS[name] for name in names])
+    """The names of the axes of a Fortran array of this rank, as declared, and its layout."""
+    names = dice.order(*list(SIZES)[:rank])
+    return names, Layout.column_major([SIZES[name] for name in names])
 
 
 def permute_in_torch(dice: Dice) -> Exercise:
@@ -28,7 +30,7 @@ def permute_in_torch(dice: Dice) -> Exercise:
         "Which axes go in the brackets?",
         axes(array, order),
         order,
-        hint="With the default layout, the tensor's axes are in the order of the declaration.",
+        hint="With the default layout, the tensor has its axes just as they were declared.",
         why="For each axis that is wanted, write its place in the declaration, counted from 0.",
         mistakes=[
             (inverse(order), INVERSE),
@@ -43,23 +45,23 @@ def permute_in_torch(dice: Dice) -> Exercise:
 
 def permute_declare(dice: Dice) -> Exercise:
     shape = batch, time, features = dice.extents(5, 4, 3, high=8)
+
+    def draw(sizes: Ints, _: Ints) -> Picture | None:
+        """The tensor that the model would get from these declared sizes, beside the wanted one."""
+        if sorted(sizes) != sorted(shape):
+            return None
+        order = [sizes.index(size) for size in shape]
+        return beside(Layout.column_major(sizes).permute(order), Layout.row_major(shape))
+
     return ask(
         f"A model wants a contiguous tensor with batch {batch}, time {time} and {features} "
         f"features, in that order. The Fortran code declares `x({listed(shape)})`, and so the "
         "model copies its input on every call. Which extents should it declare instead?",
-        declared("x")._replace(
-            draw=lambda extents, _: (
-                beside(
-                    Layout.column_major(extents).permute([extents.index(n) for n in shape]),
-                    Layout.row_major(shape),
-                )
-                if sorted(extents) == sorted(shape)
-                else None
-            )
-        ),
+        declared("x")._replace(draw=draw),
         shape[::-1],
         hint="In a contiguous tensor the last axis is fastest. In Fortran the first is.",
-        why="Declare `x(features, time, batch)`, and the full reversal costs nothing.",
+        why="Declare `x(features,time,batch)`, and hand it over in the order `[3,2,1]`: with "
+        "`permute_dims` on FTorch 2.0, or with `permute(2, 1, 0)` in the model.",
         mistakes=[
             (shape, "That is what the code has now. It gives the right shape, but column-major."),
             (
@@ -68,7 +70,7 @@ def permute_declare(dice: Dice) -> Exercise:
             ),
             (
                 (time, features, batch),
-                "The batch is slowest, good. But the features must be fastest, so first.",
+                "The batch is slowest, good. But the features must be fastest, so they go first.",
             ),
         ],
     )
@@ -78,6 +80,7 @@ def permute_blob(dice: Dice) -> Exercise:
     order = dice.tangle(1, 2, 0)
     names, array = _fortran_array(dice, len(order))
     wanted, layout = array.permute(order), [place + 1 for place in inverse(order)]
+    moves = ", ".join(f"`{name}` goes to place {place}" for name, place in zip(names, layout))
     return ask(
         f"Fortran has `t({listed(names)})`, and the model cannot be changed. You give "
         f"`torch_tensor_from_blob` the shape `[{listed(take(names, order))}]`. Which `layout` "
@@ -87,11 +90,13 @@ def permute_blob(dice: Dice) -> Exercise:
         ),
         layout,
         hint=f"`layout` starts with the fastest axis. `{names[0]}` is fastest: where is it now?",
-        why=", ".join(f"`{name}` went to {place}" for name, place in zip(names, layout)) + ".",
+        why=f"The layout is the inverse of the order: {moves}. That is for FTorch 1.x. On 2.0 this "
+        "routine takes strides in place of a layout, and would silently misread this list.",
         mistakes=[
             (
                 [axis + 1 for axis in order],
-                "That says where each axis comes from. A layout says where each went.",
+                "That is the order, which says where each axis comes from, and is what FTorch 2.0's "
+                "`permute_dims` takes. A layout is its inverse, and says where each axis goes.",
             ),
             (sorted(layout), f"That makes `{names[order[0]]}` fastest, and in memory it is not."),
             (layout[::-1], "That starts with the slowest axis. Start with the fastest."),
@@ -109,7 +114,8 @@ def permute_arrival(dice: Dice) -> Exercise:
         Layout((n, m), (m, 1)),
         spelt=f"lv.Layout({n, m}, {m, 1})",
         hint="First reverse the shape. Then pack it with the second axis fastest.",
-        why=f"Each Fortran column of {m} becomes one contiguous row.",
+        why=f"Each Fortran column of {m} becomes one contiguous row. On FTorch 2.0, "
+        "`permute_dims=[2,1]` gives this same tensor.",
         mistakes=[
             (
                 Layout((m, n), (n, 1)),
@@ -134,6 +140,7 @@ def permute_safe(dice: Dice) -> Exercise:
     swap[0], swap[(start or 2) - 1] = start or 2, 1
 
     def verdict(layout: Ints) -> Ints | str:
+        """What kind of answer a layout is. All the safe ones are of one kind, so any passes."""
         if layout in (default, default[::-1]):
             return layout
         if sorted(layout) == list(range(rank)):
@@ -151,7 +158,7 @@ def permute_safe(dice: Dice) -> Exercise:
             draw=lambda layout, _: array_and_tensor(shape, layout, True),
         ),
         swap,
-        hint="A layout is safe if applying it twice puts every axis back.",
+        hint="A layout is safe if it is its own inverse, so that applying it twice undoes it.",
         why="Swap two axes, and leave the rest: a swap is its own inverse.",
         mistakes=[
             ([*default[1:], 1], "That is not its own inverse, so it scrambles."),
@@ -165,6 +172,7 @@ def permute_safe(dice: Dice) -> Exercise:
 def permute_dims(dice: Dice) -> Exercise:
     order = dice.tangle(2, 0, 1)
     names, array = _fortran_array(dice, len(order))
+    sources = ", ".join(f"`{names[axis]}` is axis {axis + 1}" for axis in order)
     return ask(
         f"Fortran has `t({listed(names)})`, and the model wants "
         f"`({', '.join(take(names, order))})`. What is `permute_dims`, in FTorch's unreleased "
@@ -172,9 +180,13 @@ def permute_dims(dice: Dice) -> Exercise:
         axes(array, order, first=1),
         [axis + 1 for axis in order],
         hint="For each axis that you want, in turn, write its place in the declaration.",
-        why=", ".join(f"`{names[axis]}` is axis {axis + 1}" for axis in order) + ".",
+        why=f"FTorch 2.0's `permute_dims` says where each axis comes from: {sources}.",
         mistakes=[
-            ([axis + 1 for axis in inverse(order)], INVERSE),
+            (
+                [axis + 1 for axis in inverse(order)],
+                f"{INVERSE} When you upgrade to FTorch 2.0, a `layout` cannot simply be renamed to "
+                "`permute_dims`.",
+            ),
             (
                 order,
                 "That is right for `torch.permute`, which counts from 0. FTorch counts from 1.",

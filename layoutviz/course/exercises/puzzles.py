@@ -11,7 +11,7 @@ from ..checker import Exercise, ask
 from ..dice import Dice
 from ..forms import WANTED
 
-HOUSE, BOAT, LORRY = range(3)
+HOUSE, BOAT, LORRY = range(3)  # the subjects that `pictures` can draw
 
 
 def puzzle(
@@ -24,7 +24,10 @@ def puzzle(
     why: str,
     mistakes: Sequence[tuple[Any, str]],
 ) -> Exercise:
-    """`code` makes `target` from `x`."""
+    """The exercise that shows `target`, and asks for an expression in `x` that makes it.
+
+    `story` opens the question, and `code` is one right answer. The keywords are those of `ask`.
+    """
     return ask(
         f"{story} Can you make the wanted picture, of shape {target.shape}, from `x`?",
         image("x.reshape(4, -1)"),
@@ -64,7 +67,7 @@ def puzzle_transpose(dice: Dice) -> Exercise:
         picture,
         "x.T",
         hint="Swap the two axes.",
-        why="A transpose swaps the extents and the strides. Nothing is copied.",
+        why="A transpose swaps the sizes and the strides. Nothing is copied.",
         mistakes=[
             (
                 f"x.reshape{picture.shape}",
@@ -108,7 +111,7 @@ def puzzle_crop(dice: Dice) -> Exercise:
         target,
         code,
         hint="Slice the rows first, and then the columns. Row 0 is at the top.",
-        why="A crop moves the offset and shortens the extents. The strides stay.",
+        why="A crop moves the offset and shortens the axes. The strides stay as they were.",
         mistakes=[
             (other, "That is another quarter. Rows come first, and count from the top.")
             for other, _ in others
@@ -126,7 +129,7 @@ def puzzle_squeeze(dice: Dice) -> Exercise:
         target,
         f"x[::{down}, ::{across}]".replace("::1", ":"),
         hint="Compare the shapes. The slice `::2` keeps every second element.",
-        why="A step multiplies the stride, and divides the extent.",
+        why="A step multiplies the stride, and divides the size.",
         mistakes=[
             (f"x[::{across}, ::{down}]", "The steps are right, but on the wrong axes."),
             (x[: len(target), : target.shape[1]], "That crops the picture. Skip pixels instead."),
@@ -145,7 +148,7 @@ def puzzle_rows(dice: Dice) -> Exercise:
         hint="C stores one row after another.",
         why="`reshape` fills the last axis first, as C does.",
         mistakes=[
-            (f"x.reshape{shape[::-1]}", "The extents are swapped, so the rows are cut too short."),
+            (f"x.reshape{shape[::-1]}", "The sizes are swapped, so the rows are cut too short."),
             (f"x.reshape{shape[::-1]}.T", "That reads columns, as Fortran would store them."),
         ],
     )
@@ -163,7 +166,7 @@ def puzzle_columns(dice: Dice) -> Exercise:
         why='Cut it into columns, and then stand them up. `order="F"` does both at once.',
         mistakes=[
             (f"x.reshape{shape}", "Stripes: that fills rows from memory that holds columns."),
-            (picture.T, "Each column is whole, but lies on its side. One more step."),
+            (picture.T, "Each column is whole, but lies on its side. Now transpose."),
         ],
     )
 
@@ -177,10 +180,10 @@ def puzzle_stripes(dice: Dice) -> Exercise:
         picture,
         f"x.reshape{shape[::-1]}.T",
         hint="`x.ravel()` is the file again.",
-        why="The values are still in the file's order, so a reshape can cut them afresh.",
+        why="The values still run as they did in the file, so a reshape can cut them afresh.",
         mistakes=[
-            ("x.T", "A transpose cannot mend it: the columns were cut in the wrong places."),
-            (picture.T, "Each column is whole, but lies on its side. One more step."),
+            ("x.T", "A transpose cannot fix it, because the columns were cut in the wrong places."),
+            (picture.T, "Each column is whole, but lies on its side. Now transpose."),
         ],
     )
 
@@ -194,7 +197,7 @@ def puzzle_shear(dice: Dice) -> Exercise:
         padded.ravel(),
         picture,
         f"x.reshape({rows}, -1)[:, :{columns}]",
-        hint=f"Share the excess among the {rows} rows.",
+        hint=f"Each of the {rows} rows ends in the same number of extra pixels.",
         why=f"Rows start {columns + gap} pixels apart. Reshape with the padding, and slice it off.",
         mistakes=[
             (

@@ -18,8 +18,9 @@ def puzzle_colours(dice: Dice) -> Exercise:
         picture[..., order],
         picture,
         "x[..., ::-1]" if order == (2, 1, 0) else f"x[..., {list(inverse(order))}]",
-        hint="The sky should be blue: which colour has it now? A list of indices reorders an axis.",
-        why=f"`x` holds {stored}. Only the order along the colour axis has to change.",
+        hint="The sky should be blue: which colour has it now? A list, as in "
+        "`x[..., [1, 0, 2]]`, rearranges the last axis.",
+        why=f"`x` holds {stored}. So only the colour axis has to be rearranged.",
         mistakes=[("x[::-1]", "That reverses the rows. The colours are on the last axis.")],
     )
 
@@ -36,7 +37,7 @@ def puzzle_axes(dice: Dice) -> Exercise:
         picture.transpose(order).copy(),
         picture,
         f"x.transpose{inverse(order)}",
-        hint="For each extent of the wanted shape, write its place in the shape of `x`.",
+        hint="For each size in the wanted shape, write its place in the shape of `x`.",
         why=f"`x` has its axes as ({', '.join(take(('row', 'column', 'colour'), order))}).",
         mistakes=mistakes,
     )
@@ -76,7 +77,7 @@ def puzzle_weave(dice: Dice) -> Exercise:
         why="In `x` the choice of picture changes fastest. In the answer it changes slowest.",
         mistakes=[
             (pair[0], "That is one of the two. The other must go next to it."),
-            (np.concatenate(pair[::-1], axis), "They are apart, but in the other order."),
+            (np.concatenate(pair[::-1], axis), "They are apart, but they have changed places."),
         ],
     )
 
@@ -118,7 +119,7 @@ def puzzle_sheet(dice: Dice) -> Exercise:
             (f"x.reshape{target.shape}", "The shape is right, but rows were laid end to end."),
             (
                 f"x.reshape{down, across, h, w, 3}.swapaxes(1, 2)",
-                "The order is right, however odd it looks. Now merge the axes in pairs.",
+                "The axes are in the right order, however odd it looks. Now merge them in pairs.",
             ),
             (
                 f"x.reshape{across, down, h, w, 3}.transpose(1, 2, 0, 3, 4).reshape{target.shape}",
@@ -142,7 +143,7 @@ def puzzle_tiles(dice: Dice) -> Exercise:
         why="A blocked format is a strided one with more axes. Split, swap and merge.",
         mistakes=[
             (tiles, "Those are the tiles. Now put the two vertical axes side by side."),
-            (tiles.swapaxes(1, 2), "The order is right. Now merge the axes in pairs."),
+            (tiles.swapaxes(1, 2), "The axes are in the right order. Now merge them in pairs."),
         ],
     )
 
@@ -163,13 +164,13 @@ def puzzle_shuffle(dice: Dice) -> Exercise:
         mistakes=[
             (
                 f"{split}.swapaxes(1, 2).reshape{picture.shape}",
-                f"That lays them side by side. To interleave them, each axis of extent {r} must "
+                f"That lays them side by side. To interleave them, each axis of size {r} must "
                 "come after the axis that it merges with.",
             ),
             (
                 f"{split}.transpose(2, 1, 3, 0).reshape{picture.shape}",
                 "Nearly: each block is transposed, so the edges are ragged. "
-                f"Swap the two axes of extent {r}.",
+                f"Swap the two axes of size {r}.",
             ),
         ],
     )

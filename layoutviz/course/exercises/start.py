@@ -5,12 +5,15 @@ import numpy as np
 from ...core.errors import LayoutError
 from ...core.layout import Layout
 from ...draw import Picture, show
+from ...expressions import evaluate
 from .. import pictures
 from ..array_forms import grids, images
 from ..checker import Exercise, ask
 from ..dice import Dice
-from ..expression import evaluate
 from ..forms import BYTES, NUMBER, WANTED, numbers, strides, word
+
+# The row lengths that are drawn. Outside them the picture, of about 3,000 pixels, is a thin line.
+SHORTEST_ROW, LONGEST_ROW = 8, 300
 
 
 def start_first_row(dice: Dice) -> Exercise:
@@ -68,7 +71,7 @@ def start_verdict(dice: Dice) -> Exercise:
     call, verdict, why = dice.pick(cases[0], cases)
     matrix = np.arange(1, m * n + 1).reshape(m, n, order="F")
     result = evaluate(f"raw.{call}", {"raw": matrix.ravel(order="F")})
-    tests = {
+    meanings = {
         "identical": f"An identical array is {m}×{n}, with every value where Fortran had it.",
         "transposed": f"The transpose is {n}×{m}, and its rows are Fortran's columns.",
         "scrambled": "A scrambled array is neither the matrix nor its transpose.",
@@ -76,13 +79,13 @@ def start_verdict(dice: Dice) -> Exercise:
     return ask(
         f"Fortran writes a {m}×{n} matrix to a file, and NumPy reads the file with `{call}`. "
         'Is the result `"identical"`, `"transposed"` or `"scrambled"`?',
-        word(*tests)._replace(
+        word(*meanings)._replace(
             draw=lambda *_: grids({"Fortran wrote": matrix, "NumPy reads": result})
         ),
         verdict,
         hint="Write down the file, column by column. Then fill NumPy's array from it.",
         why=why,
-        mistakes=[(other, f"{tests[other]} {why}") for other in tests if other != verdict],
+        mistakes=[(other, f"{meanings[other]} {why}") for other in meanings if other != verdict],
     )
 
 
@@ -95,7 +98,7 @@ def start_row_length(dice: Dice) -> Exercise:
         return picture.ravel()[: picture.size // into * into].reshape(-1, into)
 
     def read(answer: object) -> int:
-        if not 8 <= (number := NUMBER.read(answer)) <= 300:
+        if not SHORTEST_ROW <= (number := NUMBER.read(answer)) <= LONGEST_ROW:
             raise LayoutError(f"{number} is far off. Try a length near {tried}.")
         return number
 

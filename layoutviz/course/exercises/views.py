@@ -23,11 +23,14 @@ def views_inverse(dice: Dice) -> Exercise:
         "Which permutation turns `y` back into `x`?",
         axes(y, back),
         back,
-        hint=f"`y` has shape {y.shape}. Which of its axes has extent {x.shape[0]}? "
+        hint=f"`y` has shape {y.shape}. Which of its axes has size {x.shape[0]}? "
         "That one must come first.",
         why=f"The axes of `x` are now axes {back} of `y`, so fetch them from there.",
         mistakes=[
-            (order, "That is the same permutation again. Only swaps undo themselves."),
+            (
+                order,
+                "That is the same permutation again, and only swaps undo themselves.",
+            ),
             (order[::-1], "That is the list backwards, which is not its inverse."),
             (sorted(order, reverse=True), "That reverses the axes, but they were not reversed."),
             ([axis + 1 for axis in back], "That counts from 1. Torch counts axes from 0."),
@@ -52,19 +55,20 @@ def views_merge(dice: Dice) -> Exercise:
     return ask(
         f"`y` has shape {y.shape} and strides {y.strides}. Give a shape of rank 2, with no extent "
         "of 1, for which `y.view(shape)` works.",
-        numbers(2, "a shape with two extents, as in `(8, 8)`")._replace(
+        numbers(2, "a shape with two sizes, as in `(8, 8)`")._replace(
             key=lambda shape: resolve(y.shape, shape),
             remark=why_no_view,
             draw=lambda *_: show(y, titles="y"),
         ),
         merged[outer],
-        hint="Neighbours merge if the outer stride equals the inner extent times the inner stride.",
+        hint="Two axes merge if the outer stride equals the inner size times the inner stride.",
         why=f"Axes {outer} and {outer + 1} merge, since {y.strides[outer]} = "
-        f"{y.shape[outer + 1]}×{y.strides[outer + 1]}. So a view need not start from contiguous.",
+        f"{y.shape[outer + 1]}×{y.strides[outer + 1]}. So `view` can work on a tensor that is "
+        "not contiguous.",
         mistakes=[
             (merged[1 - outer], why_no_view(merged[1 - outer])),
-            ((y.size, 1), "The question rules out an extent of 1. Merging all three needs a copy."),
-            (merged[outer][::-1], "Those extents are swapped. A view keeps the axes in order."),
+            ((y.size, 1), "The question rules out a size of 1. Merging all three needs a copy."),
+            (merged[outer][::-1], "Those sizes are swapped. `view` merges axes where they stand."),
         ],
     )
 
@@ -83,8 +87,8 @@ def views_heads(dice: Dice) -> Exercise:
         spelt=f"x.reshape{split}.swapaxes(1, 2)",
         given={"x": x},
         hint="First split the last axis where it stands. Then move the new axis.",
-        why="A reshape only splits and merges neighbours. It takes a transpose to change their "
-        f"order. Torch also spells it `x.view{split}.transpose(1, 2)`.",
+        why="A reshape only splits and merges neighbours. It takes a transpose to move an "
+        f"axis. Torch also spells it `x.view{split}.transpose(1, 2)`.",
         mistakes=[
             (
                 x.reshape(wanted),
