@@ -34,7 +34,7 @@ SIGNPOSTS = re.compile(  # Bold text that is no term
     re.VERBOSE,
 )
 WORDS_TO_AVOID = re.compile(  # Write "fix" and "size". An order is a list of axes, as for permute.
-    r"(?i)\b(mend(s|ed|ing)?|extents?|(memory|index|label|loop|major) order)\b"
+    r"(?i)\b(?:mend(?:s|ed|ing)?|extents?|(?:memory|index|label|loop|major) order)\b"
 )
 
 

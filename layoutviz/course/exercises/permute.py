@@ -90,8 +90,8 @@ def permute_blob(dice: Dice) -> Exercise:
         ),
         layout,
         hint=f"`layout` starts with the fastest axis. `{names[0]}` is fastest: where is it now?",
-        why=f"The layout is the inverse of the order: {moves}. That is for FTorch 1.x. On 2.0 this "
-        "routine takes strides in place of a layout, and would silently misread this list.",
+        why=f"The layout is the inverse of the order: {moves}. That is for FTorch 1.x. On 2.0 "
+        "this routine takes strides instead, and would silently misread this list.",
         mistakes=[
             (
                 [axis + 1 for axis in order],
