@@ -322,3 +322,7 @@ def test_made_up_extents_all_differ(sizes):
 
 def test_extents_that_must_be_equal_are_warned_of():
     assert "equal extent" in lv.ftorch.advise("real :: a(n,n)", "1 2").warnings[0]
+
+
+def test_an_array_that_is_empty_anyway_gets_small_sizes():
+    assert lv.ftorch.advise("real :: a(n,m)", "n m", "n=0").layout.shape == (0, 3)

@@ -63,7 +63,7 @@ def test_the_picture_of_a_copy_follows_each_element():
     advice = lv.ftorch.advise("real, target :: q(2,3,4)", "(3 4) 2")
     wanted = einops.rearrange(np.arange(24).reshape(2, 3, 4), "a b c -> (b c) a")
     assert [advice._origin(index) for index in np.ndindex(12, 2)] == wanted.ravel().tolist()
-    assert ">copy" in advice._picture().to_svg()
+    assert "memory of B" in advice._picture().to_svg()
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_an_added_axis_as_people_write_it(declaration, want, shape):
         ("a (b c", "do not pair up"),
         ("a b c 2", "once"),
         ("1 2 3 1", "length 4"),
-        ("ncol (c b)", "needs a section"),
+        ("ncol (c b)", r"add section='q\(:ncol,:,:\)'"),
     ],
 )
 def test_a_doubtful_want_is_refused(want, cause):

@@ -41,7 +41,7 @@ def illustrate(part: Designator, sizes: Sizes) -> Measured:
 
 def _first_fit(part: Designator, given: dict[str, int]) -> tuple[Measured, int]:
     """The example with the smallest margin that leaves the section in bounds and not empty."""
-    problems = []
+    problems, empty = [], []
     for margin in MARGINS:
         ruler = Ruler(part, given, margin)
         try:
@@ -53,9 +53,10 @@ def _first_fit(part: Designator, given: dict[str, int]) -> tuple[Measured, int]:
         else:
             if measured.layout.size or not measured.made_up:
                 return measured, margin
+            empty.append((measured, margin))
     if problems:
         raise LayoutError(problems[0])
-    return measured, margin
+    return empty[0]
 
 
 def _changes(example: Measured) -> Iterator[tuple[str, int]]:

@@ -55,10 +55,10 @@ class Advice(Report):
     def _parts(self) -> list[str | Code]:
         part, after = self._part, self._for_2_0.after
         parts: list[str | Code] = [self._verdict(), *self._calls_by_version()]
-        if after:
-            parts += [remarks.when_to_copy_back(part), Code(after)]
         if not self._want.only_reorders:
             parts += remarks.in_torch(part, self._want)
+        if after:
+            parts += [remarks.when_to_copy_back(part), Code(after)]
         parts += remarks.savings(part, self._example, self._want)
         parts.append(self._illustration())
         return parts + [f"Warning: {warning}" for warning in self.warnings]
@@ -68,7 +68,8 @@ class Advice(Report):
         given = f"a copy of `{part.text}`" if copied else f"`{part.text}`"
         shape = remarks.shape_in_symbols(part, self._want)
         if not self._want.only_reorders:
-            verdict = f"Torch gets {given} as it is, and one line there gives it shape `{shape}`."
+            given += "" if copied else " as it is"
+            verdict = f"Torch gets {given}, and one line of torch gives it shape `{shape}`."
         elif copied:
             verdict = f"Torch gets {given}, with shape `{shape}`."
         else:
@@ -105,7 +106,7 @@ class Advice(Report):
             return Picture(with_origins([Buffer([array, Reading(self.layout, title)], slots)]))
         source = with_origins([Buffer([array], slots)], always=True)
         copy = Reading(self.layout, "the tensor that you want", origin=self._origin)
-        return Picture([*source, Buffer([copy], title="copy", is_copy=True)])
+        return Picture([*source, Buffer([copy], is_copy=True)])
 
     def _origin(self, index: Ints) -> int:
         """The row-major position, in the section, of an element of the wanted tensor."""

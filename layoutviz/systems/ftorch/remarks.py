@@ -7,6 +7,7 @@ from ...core.typed import Ints
 from ...draw import Code
 from ..fortran.designator import Designator
 from ..fortran.measure import Measured
+from ..fortran.source import outline
 from . import kinds, storage, torch_side
 from .calls import MAX_ARRAY_RANK, from_one
 from .want import Want
@@ -104,7 +105,7 @@ def warnings(part: Designator, example: Measured, want: Want) -> Iterator[str]:
 def _factors(part: Designator, group: Ints) -> list[str]:
     """The extents of some axes, each in brackets if it is a sum that is to be multiplied."""
     extents = take(part.extents, group)
-    return [f"({e})" if len(group) > 1 and set(e) & set("+-/") else e for e in extents]
+    return [f"({e})" if len(group) > 1 and set(outline(e)) & set("+-/") else e for e in extents]
 
 
 def _is_result(part: Designator) -> bool:

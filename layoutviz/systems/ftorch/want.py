@@ -162,9 +162,21 @@ def _refusal(want: Any, words: list[str], part: Designator) -> LayoutError:
         f"want={quoted(want)} must name each of the distinct extents {', '.join(declared)} once. "
         f"Or give axis numbers from 1, as in {from_one(range(len(declared))[::-1])}."
     )
-    strangers = [name for word in words for name in _opened(word, part) if name not in declared]
-    if any("*" in name or name.endswith("-1") for name in strangers):
-        message += " To merge axes, list them in brackets with the fastest last, as in 'n (a b)'."
-    elif part.text == part.name and any(map(str.isidentifier, strangers)):
-        message += " A name for the part in use needs a section, as in section='t(:ncol,:)'."
-    return LayoutError(message)
+    return LayoutError(message + _likely_cause(words, part))
+
+
+def _likely_cause(words: list[str], part: Designator) -> str:
+    """A sentence for two common slips: a product for a merge, and ``ncol`` with no section."""
+    declared = _declared(part)
+    names = [name for word in words for name in _opened(word, part) if name != "1"]
+    unknown = [name for name in names if name not in declared]
+    unnamed = [name for name in declared if name not in names]
+    if any("*" in name or name.endswith("-1") for name in unknown):
+        return " To merge axes, list them in brackets with the fastest last, as in 'n (a b)'."
+    if part.text == part.name and len(unknown) == len(unnamed) == 1 and unknown[0].isidentifier():
+        subscripts = ",".join(f":{unknown[0]}" if name in unnamed else ":" for name in declared)
+        return (
+            f" If only the first {unknown[0]} of {unnamed[0]} are in use, "
+            f"add section='{part.name}({subscripts})'."
+        )
+    return ""
