@@ -1,14 +1,17 @@
 """From a key press on a slider to the painted picture, in real JupyterLab."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
 import nbformat
+import numpy as np
 
+from layoutviz.interactive.steering import Steering
 from tests.browser.lab import chromium, jupyterlab, open_notebook, run_all
 
-from .measure import Row
+from .measure import Row, time_ratio
 
 SET_UP = """
 import matplotlib.pyplot as plt, numpy as np, layoutviz as lv
@@ -29,18 +32,28 @@ def annotated(layout):
 def pair(thing, draw, slider):
     display(lv.explore(lambda n=slider[0]: thing(n), n=slider))
     interact(lambda n=slider[0]: (draw(thing(n)), plt.show())[1], n=slider)
+
+def with_viewer():
+    pixels.tofile("photo.raw")
+    viewer = lv.viewer("photo.raw", shape=(-1, 512, 3), dtype="uint8")
+    viewer.controls["row length"].value = 490
+    viewer.controls["size 0"].value = 560
+    display(viewer)
+    interact(lambda n=490: (plt.imshow(photo(n)), plt.show())[1], n=(490, 520))
 """
 # What is measured, its cell, and its floor
 CASES = [
-    ("256 cells", "pair(lambda n: lv.Layout((16, 16), (1, n)), annotated, (16, 40))", 4),
-    ("12 cells", "pair(lambda n: lv.Layout((3, 4), (1, n)), annotated, (3, 20))", None),
-    ("a 560×500 photograph", "pair(photo, plt.imshow, (490, 520))", 3),
+    ("`explore`, 256 cells", "pair(lambda n: lv.Layout((16, 16), (1, n)), annotated, (16, 40))", 4),
+    ("`explore`, 12 cells", "pair(lambda n: lv.Layout((3, 4), (1, n)), annotated, (3, 20))", None),
+    ("`explore`, a 560×500 photograph", "pair(photo, plt.imshow, (490, 520))", 3),
+    ("`viewer`, a 560×500 photograph", "with_viewer()", 3),
 ]
 # It waits on changes to the page. Polling each frame would take CPU time from the kernel.
 STEP = """async (output) => {
-  const picture = () => output.querySelector(".lv-picture svg, img");
+  const picture = () => output.querySelector(".lv-picture svg, .lv-screen svg, img");
   const content = () => picture()?.src ?? picture()?.ariaLabel;
-  const slider = output.querySelector("[role=slider]"), before = content();
+  const slider = output.querySelector("[role=slider], [type=range][data-control='row length']");
+  const before = content();
   slider.scrollIntoView();
   await new Promise((rested) => setTimeout(rested, 800));
   const start = performance.now();
@@ -48,9 +61,12 @@ STEP = """async (output) => {
     const watcher = new MutationObserver(() => {
       if (content() && content() !== before) changed(watcher.disconnect());
     });
-    watcher.observe(output, { childList: true, subtree: true });
+    watcher.observe(output, { childList: true, attributes: true, subtree: true });
     setTimeout(fail, 60000, new Error("The picture never changed"));
-    slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+    if (slider.stepUp) {  // The browser's own slider ignores a key that a script presses.
+      slider.stepUp();
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    } else slider.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
   });
   for (const image of [picture(), ...picture().querySelectorAll("image")]) await image.decode?.();
   await new Promise(requestAnimationFrame);
@@ -60,6 +76,31 @@ STEP = """async (output) => {
 
 
 def rows(folder: Path) -> Iterator[Row]:
+    yield from against_interact(folder)
+    yield large_against_small(folder)
+
+
+def large_against_small(folder: Path) -> Row:
+    """Python's part of a move of the viewer's row length, with a whole square map on show.
+
+    The browser's part is left out: it is the same for both files, and would hide a difference.
+    """
+    large, small = (_mover(folder / f"{side}.raw", side) for side in (15_812, 1_581))
+    return Row("A move of the viewer, 1 GB ÷ 10 MB", time_ratio(large, small), at_most=2)
+
+
+def _mover(path: Path, side: int) -> Callable[[], str]:
+    """Write a square of float32, and give the function that moves a viewer of it by one step."""
+    across = np.linspace(0, 20, side, dtype=np.float32)
+    with path.open("wb") as file:
+        for down in across:
+            file.write((np.sin(across + down / 3) * np.cos(down)).tobytes())
+    steering = Steering(path, (side, side), "<f4")
+    lengths = cycle(range(side - 200, side))
+    return lambda: steering.html([("row length", next(lengths))])
+
+
+def against_interact(folder: Path) -> Iterator[Row]:
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     with jupyterlab(folder, folder) as url, chromium() as browser:
         for n, (work, source, floor) in enumerate(CASES):
@@ -74,4 +115,4 @@ def rows(folder: Path) -> Iterator[Row]:
             theirs, ours = page.locator(".widget-interact"), page.locator(".lv-explorer")
             ratios = [theirs.evaluate(STEP) / ours.evaluate(STEP) for _ in range(10)]
             page.close()
-            yield Row(f"`interact` ÷ `explore`, {work}", median(ratios[1:]), at_least=floor)
+            yield Row(f"`interact` ÷ {work}", median(ratios[1:]), at_least=floor)

@@ -86,9 +86,9 @@ function steer(root, ask) {
   root.addEventListener("focusout", ({ target }) => target === typedIn && commit(target));
   root.addEventListener("keydown", (event) => {
     if (event.target.type !== "text" || !(event.key === "Enter" || event.key in STEPS)) return;
+    if (event.key === "Enter") return commit(event.target);
     event.preventDefault();
-    if (event.key === "Enter") commit(event.target);
-    else step(event.target, STEPS[event.key] * (event.shiftKey ? LONG_STEP : 1));
+    step(event.target, STEPS[event.key] * (event.shiftKey ? LONG_STEP : 1));
   });
   root.addEventListener("click", ({ target }) => {
     if (target.matches("[data-copies]")) copy(target);
@@ -106,6 +106,10 @@ function steer(root, ask) {
     };
     for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, drop, { signal: dropped.signal });
   });
-  root.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take the keys for its own commands.
+  // JupyterLab would take the arrows, Enter and letters for its own commands. It keeps Shift+Enter.
+  root.addEventListener("keydown", (event) => {
+    const isCommand = event.ctrlKey || event.metaKey || event.key === "Escape" || (event.key === "Enter" && event.shiftKey);
+    if (!isCommand) event.stopPropagation();
+  });
   return show;
 }

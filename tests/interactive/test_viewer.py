@@ -227,7 +227,7 @@ def test_a_number_may_be_typed_as_people_type_it(typed):
 def test_a_bad_number_is_refused_on_the_page_and_changes_nothing(typed):
     steering = Steering(F.tobytes())
     before, html = steering.code, steering.html([("offset", typed)])
-    assert 'role="alert">Offset, in bytes cannot be' in html and "<b>" not in html
+    assert 'role="alert">Offset (bytes) cannot be' in html and "<b>" not in html
     assert steering.code == before
 
 

@@ -20,7 +20,7 @@ from ...core.typed import IntsLike
 from ...draw import page
 from ...repair.recover import open_source
 from ...systems.fortran.records import whole_records
-from .form import form, lines
+from .form import Refusal, form, lines
 from .inputs import Choices, Input, Menu
 from .panel import panel_for
 from .setting import Setting
@@ -92,14 +92,14 @@ class Steering:
         self.setting = setting
         self.changes.append((name, value))
 
-    def refusal_of(self, changes: Sequence[Change]) -> str:
-        """Make each change that can be made. The result is the last refusal, or else empty."""
-        refusal = ""
+    def refusal_of(self, changes: Sequence[Change]) -> Refusal:
+        """Make each change that can be made, and give the last refusal."""
+        refusal = Refusal()
         for name, value in changes:
             try:
                 self.change(name, value)
             except LayoutError as error:
-                refusal = str(error)
+                refusal = Refusal(name, str(error))
         return refusal
 
     def html(self, changes: Sequence[Change] = (), source_code: str = "") -> str:

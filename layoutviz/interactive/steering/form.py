@@ -6,6 +6,7 @@ can update the page without taking the focus or the pointer off a control.
 
 from collections.abc import Iterable
 from html import escape
+from typing import NamedTuple
 
 from ...draw import page
 from .inputs import Input
@@ -19,29 +20,41 @@ _FOLLOWING = (
 )
 
 
+class Refusal(NamedTuple):
+    """Why a control did not take what it was given. Both are empty if nothing was refused."""
+
+    control: str = ""
+    text: str = ""
+
+
 def form(
-    starts: list[Input], remarks: list[str], sight: Sight, panel: Panel, code: str, refusal: str
+    starts: list[Input], remarks: list[str], sight: Sight, panel: Panel, code: str, refusal: Refusal
 ) -> str:
     """All of the viewer. `remarks` are about the file, and `refusal` is about the last input."""
+    is_in_table = any(each and each.name == refusal.control for row in panel.axes for each in row)
     steering = [
         _group("lv-menus", panel.types),
         _group("lv-sliders", panel.sliders),
-        f'<div class="lv-alert" role="alert">{page.prose(refusal)}</div>',
+        _alert("" if is_in_table else refusal.text),
         _group("lv-menus", panel.roles),
         _group("lv-sliders", panel.indices),
     ]
     warning = f'<div class="lv-alert">{escape(sight.warning)}</div>'
     return (
         f"{_group('lv-starts', starts)}<div class='lv-quiet'>{lines(remarks)}</div>"
-        f'<div class="lv-columns"><div class="lv-screen">{sight.screen._html()}</div>'
-        f'<div class="lv-steering">{"".join(steering)}</div></div>'
+        f'<div class="lv-main"><div class="lv-screen">{sight.screen._html()}</div>'
+        f'<div class="lv-steering">{"".join(steering)}</div>'
         f'<div role="status">{warning}<div class="lv-quiet">{lines(sight.captions)}</div></div>'
-        f'<div class="lv-code"><pre>{escape(code)}</pre>'
+        f'</div><div class="lv-code"><pre>{escape(code)}</pre>'
         '<button type="button" aria-label="Copy the code" data-copies>Copy</button></div>'
         f'<div class="lv-columns">{_table(panel.axes)}<div class="lv-steering">'
         f'{_group("lv-menus", panel.rearranging)}<div class="lv-quiet">{_FOLLOWING}</div>'
-        "</div></div>"
+        f"</div></div>{_alert(refusal.text if is_in_table else '')}"
     )
+
+
+def _alert(text: str) -> str:
+    return f'<div class="lv-alert" role="alert">{page.prose(text)}</div>'
 
 
 def _group(kind: str, inputs: Iterable[Input]) -> str:
@@ -54,7 +67,7 @@ def lines(texts: list[str]) -> str:
 
 
 def _table(axes: list[AxisInputs]) -> str:
-    titles = ["Axis", "Size", "fills", "Stride, in bytes", "packed"]
+    titles = ["Axis", "Size", "fills", "Stride (bytes)", "packed"]
     head = "".join(f'<th scope="col">{title}</th>' for title in titles)
     rows = ""
     for axis, inputs in enumerate(axes):

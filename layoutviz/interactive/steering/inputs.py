@@ -138,8 +138,13 @@ class Choices(Menu):
 
 @dataclass(frozen=True)
 class Checkbox(Input):
+    shows_label: bool = False
+
     def html(self) -> str:
-        return f'<input type="checkbox" {self._named()}{" checked" * self.value}>'
+        box = f'<input type="checkbox" {self._named()}{" checked" * self.value}>'
+        return (
+            f"<label>{box} <span>{escape(self.label)}</span></label>" if self.shows_label else box
+        )
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def panel_for(setting: Setting) -> Panel:
     axes = [_axis_inputs(setting, axis) for axis in range(setting.rank)]
     return Panel(
         _types(setting),
-        [_offset(setting), _row_length(setting), _pitch(setting)],
+        [_offset(setting), _row_length(setting), _pitch(setting), _gaps(setting, axes)],
         _roles(setting),
         _indices(setting),
         axes,
@@ -92,7 +92,7 @@ def _offset(setting: Setting) -> Slider:
         return setting.with_layout(replace(layout, offset=offset))
 
     reach = max(layout.source.data.size, layout.offset)
-    return Slider("offset", "Offset, in bytes", layout.offset, moved, least=0, reach=reach)
+    return Slider("offset", "Offset (bytes)", layout.offset, moved, least=0, reach=reach)
 
 
 def _row_length(setting: Setting) -> Slider:
@@ -121,10 +121,18 @@ def _pitch(setting: Setting) -> Slider:
     change = partial(setting.with_stride, axis)
     if setting.roles.down is None:
         reach = _beyond(abs(stride), 64)
-        return Slider("pitch", "Step, in bytes", stride, change, reach=reach)
+        return Slider("pitch", "Step (bytes)", stride, change, reach=reach)
     along_row = max(step, abs(layout.strides[setting.faster_side]))
     reach = _beyond(abs(stride), _likely_row_length(setting) * along_row)
-    return Slider("pitch", "Pitch, in bytes", stride, change, step=step, reach=reach)
+    return Slider("pitch", "Pitch (bytes)", stride, change, step=step, reach=reach)
+
+
+def _gaps(setting: Setting, axes: list[AxisInputs]) -> Checkbox:
+    """The checkbox of the pitch's axis once more, where the pitch is."""
+    label = (
+        "Packed: the step follows" if setting.roles.down is None else "Packed: the pitch follows"
+    )
+    return replace(axes[setting.slower_side].packed, label=label, shows_label=True)
 
 
 def _likely_row_length(setting: Setting) -> int:
@@ -176,7 +184,7 @@ def _axis_inputs(setting: Setting, axis: int) -> AxisInputs:
     return AxisInputs(
         Number(f"size {axis}", f"Size of axis {axis}", size, resize, least=1),
         Checkbox(f"fills {axis}", f"Axis {axis} fills the room", setting.fills == axis, filled),
-        Number(f"stride {axis}", f"Stride of axis {axis}, in bytes", stride, restrided),
+        Number(f"stride {axis}", f"Stride of axis {axis} (bytes)", stride, restrided),
         Checkbox(f"packed {axis}", f"Axis {axis} is packed", axis in setting.packed, pack),
         replace(remove, text="×") if setting.rank > 1 else None,
     )

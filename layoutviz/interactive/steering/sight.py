@@ -110,11 +110,13 @@ def _bytes_in_use(layout: ByteLayout) -> str:
         return (
             f"The axes interleave, so the bar shows only their reach: bytes {start:,} to {stop:,}."
         )
+    [distinct] = usage.below(np.array([layout.span[1]], np.int64))
+    twice = ", some more than once" if int(distinct) < layout.size * layout.element.size else ""
     if used == total:
-        return f"All {total:,} bytes are in use."
+        return f"All {total:,} bytes are in use{twice}."
     unused = {"before": start, "in gaps": stop - start - used, "after": total - stop}
     rest = ", ".join(f"{count:,} {where}" for where, count in unused.items() if count)
-    return f"{used:,} of {total:,} bytes are in use. Left out: {rest}."
+    return f"{used:,} of {total:,} bytes are in use{twice}. Left out: {rest}."
 
 
 def _bar(layout: ByteLayout) -> Bar:
