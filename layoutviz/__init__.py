@@ -13,7 +13,7 @@ from .core.layout import Layout
 
 if TYPE_CHECKING:
     from . import cost
-    from .course import exercise
+    from .course import define_exercise, exercise
     from .course.progress import progress
     from .draw import Picture, show
     from .draw.mpl import plot
@@ -25,18 +25,20 @@ if TYPE_CHECKING:
     from .interactive.controls import presets
     from .interactive.explorer import explore
     from .interactive.playground import playground
-    from .repair.diagnose import diagnose
+    from .interactive.viewer import viewer
+    from .repair.diagnose import assert_matches, diagnose
     from .repair.explain import explain
+    from .repair.fit import fit
     from .repair.recover import recover
     from .systems import cntk, fortran, ftorch, miopen, onednn
 
 __version__ = "0.2.0"
 
 __all__ = [
-    "CopyNeeded", "Layout", "LayoutError", "Picture", "check_handover", "cntk", "compare", "cost",
-    "diagnose", "exercise", "explain", "explore", "fortran", "ftorch", "hidden_copies", "layout_of",
-    "miopen", "onednn", "parse", "playground", "plot", "presets", "progress", "recover", "show",
-    "trace",
+    "CopyNeeded", "Layout", "LayoutError", "Picture", "assert_matches", "check_handover", "cntk",
+    "compare", "cost", "define_exercise", "diagnose", "exercise", "explain", "explore", "fit",
+    "fortran", "ftorch", "hidden_copies", "layout_of", "miopen", "onednn", "parse", "playground",
+    "plot", "presets", "progress", "recover", "show", "trace", "viewer",
 ]  # fmt: skip
 
 # Loaded on first use, so that importing layoutviz costs little more than importing NumPy.
