@@ -60,4 +60,5 @@ def progress(prefix: str) -> str:
         if lesson.startswith(prefix)
     )
     note = "Done on this site, as your browser remembers it:"
-    return f'<div class="lv-progress"><p class="lv-note">{note}</p><ul>{rows}</ul></div>{TRANSFER}'
+    html = f'<div class="lv-progress"><p class="lv-note">{note}</p><ul>{rows}</ul></div>'
+    return html + TRANSFER if prefix else html  # Once on a page: under its own lesson's row.

@@ -73,7 +73,7 @@ def test_a_puzzle_draws_the_answer_and_counts_towards_progress(tab):
     expect(result).to_contain_text("Not yet.")
     expect(result.locator("desc")).to_contain_text("your")
     expect(answer(form, "x.view(3, 48, 64).permute(1, 2, 0)")).to_contain_text("Correct.")
-    row = tab.locator(".lv-progress li", has_text="puzzles")
+    row = tab.locator(".lv-progress li", has_text="puzzles").first
     expect(row).to_contain_text(f"1 of {len(ASKED['puzzles'])}")
 
 
@@ -98,19 +98,19 @@ def test_the_browsers_python_accepts_this_pythons_solutions(tab):
 
 
 def test_the_mark_belongs_to_the_answer_that_earned_it(tab):
-    tab.goto("lessons/00_start_here.html")
-    form = tab.locator("#start-strides")
+    tab.goto("lessons/01_strides.html")
+    form = tab.locator("#strides-camera")
     box, mark = form.get_by_role("textbox"), form.get_by_text("✓ Done")
-    answer(form, "2, 1")
+    answer(form, "8, 1")
     expect(mark).to_be_visible()
     box.fill("9, 9")
     expect(mark).to_be_hidden()
     tab.reload()
     expect(box).to_have_value("9, 9")
     expect(mark).to_be_hidden()
-    expect(form).to_contain_text("solved before, with 2, 1")
-    expect(tab.locator(".lv-progress li", has_text="00_start")).to_contain_text("1 of")
-    box.fill("2, 1")
+    expect(form).to_contain_text("solved before, with 8, 1")
+    expect(tab.locator(".lv-progress li", has_text="01_strides")).to_contain_text("1 of")
+    box.fill("8, 1")
     expect(mark).to_be_visible()
     form.get_by_role("button", name="Another").click()
     expect(form.locator(".lv-question")).to_contain_text("Variant 1")
@@ -119,19 +119,19 @@ def test_the_mark_belongs_to_the_answer_that_earned_it(tab):
 
 
 def test_what_the_second_release_stored_opens_whole(tab):
-    stored = {"start-strides": "[2 1]", "start-first-row": "9, 9"}
-    tab.goto("lessons/00_start_here.html")
+    stored = {"strides-camera": "[8 1]", "strides-bytes": "9, 9"}
+    tab.goto("lessons/01_strides.html")
     for name, text in stored.items():
         record = json.dumps({"answer": text, "isDone": True})
         tab.evaluate("([k, v]) => localStorage.setItem(k, v)", [f"layoutviz:{name}", record])
     tab.reload()
-    tab.wait_for_function("localStorage['layoutviz:start-strides'].includes('earned')")
-    tab.wait_for_function("localStorage['layoutviz:start-first-row'].includes('earned')")
     for name, text in stored.items():
+        is_checked = f"localStorage['layoutviz:{name}'].includes('earned')"
+        tab.wait_for_function(is_checked, timeout=90_000)
         expect(tab.locator(f"#{name}").get_by_role("textbox")).to_have_value(text)
-    expect(tab.locator("#start-strides").get_by_text("✓ Done")).to_be_visible()
-    expect(tab.locator("#start-first-row").get_by_text("✓ Done")).to_be_hidden()
-    expect(tab.locator(".lv-progress li", has_text="00_start")).to_contain_text("2 of")
+    expect(tab.locator("#strides-camera").get_by_text("✓ Done")).to_be_visible()
+    expect(tab.locator("#strides-bytes").get_by_text("✓ Done")).to_be_hidden()
+    expect(tab.locator(".lv-progress li", has_text="01_strides")).to_contain_text("2 of")
 
 
 def transfer(page):
@@ -147,10 +147,10 @@ def choose(form, path):
 
 
 def test_answers_go_to_the_teacher_and_to_another_browser(tab, browser, base, tmp_path, capsys):
-    tab.goto("lessons/00_start_here.html")
-    expect(answer(tab.locator("#start-strides"), "2, 1")).to_contain_text("Correct.")
-    tab.locator("#start-verdict").get_by_role("textbox").fill(MARKUP)
-    tab.locator("#start-first-row").get_by_role("textbox").fill("theirs")
+    tab.goto("lessons/01_strides.html")
+    expect(answer(tab.locator("#strides-camera"), "8, 1")).to_contain_text("Correct.")
+    tab.locator("#strides-mirror").get_by_role("textbox").fill(MARKUP)
+    tab.locator("#strides-bytes").get_by_role("textbox").fill("theirs")
     form = transfer(tab)
     assert fits_a_phone(tab)
     form.get_by_label("Your name").fill("Ada L")
@@ -159,16 +159,16 @@ def test_answers_go_to_the_teacher_and_to_another_browser(tab, browser, base, tm
     started.value.save_as(export := tmp_path / started.value.suggested_filename)
     assert cli.main(["progress", str(tmp_path)]) == 0
     assert re.search(r"Ada L +1 of", capsys.readouterr().out)
-    assert lv.progress(tmp_path).done == ("start-strides",)
+    assert lv.progress(tmp_path).done == ("strides-camera",)
 
     with visitor(browser, base) as other:
-        other.goto("lessons/00_start_here.html")
-        other.locator("#start-first-row").get_by_role("textbox").fill("mine")
+        other.goto("lessons/01_strides.html")
+        other.locator("#strides-bytes").get_by_role("textbox").fill("mine")
         form = transfer(other)
         (tmp_path / "other.json").write_text("[1, 2]")
         expect(choose(form, tmp_path / "other.json")).to_contain_text("not a file of answers")
         expect(choose(form, export)).to_contain_text("Answers imported: 3")
-        expect(other.locator("#start-strides").get_by_text("✓ Done")).to_be_visible()
-        expect(other.locator("#start-verdict").get_by_role("textbox")).to_have_value(MARKUP)
-        expect(other.locator("#start-first-row").get_by_role("textbox")).to_have_value("mine")
-        expect(other.locator(".lv-progress li", has_text="00_start")).to_contain_text("1 of")
+        expect(other.locator("#strides-camera").get_by_text("✓ Done")).to_be_visible()
+        expect(other.locator("#strides-mirror").get_by_role("textbox")).to_have_value(MARKUP)
+        expect(other.locator("#strides-bytes").get_by_role("textbox")).to_have_value("mine")
+        expect(other.locator(".lv-progress li", has_text="01_strides")).to_contain_text("1 of")
