@@ -1,79 +1,79 @@
 """`explain`: what an error message says about a layout.
 
-text.py finds wordings in pasted text, and messages/ pairs each wording with its answer.
-Where the answer depends on the numbers, sizes.py, strides.py, axes.py or blas.py works it out.
+1. text.py cleans pasted text, and line.py finds the arrays on an exception's failing line.
+2. messages/ holds the messages that need an answer of their own.
+3. general/ reads any other message, from the shapes, sizes, strides and layout words in it.
+4. report.py words the result.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
-from ...draw import Code, Picture, Report
-from .answer import Answer
-from .messages import MESSAGES
-from .text import Text, text_of
+from . import general
+from .line import Line, failing_line
+from .messages import MESSAGES, Hit
+from .report import Explained, Explanation, report
+from .text import Message, Span, Text, chain_of, text_of
 
-_UNKNOWN = "This is not a layout error that I know, so I make no guess."
-
-
-@dataclass(frozen=True, repr=False)
-class Explanation(Report):
-    """What `explain` gives. If no message was recognised, every text is empty."""
-
-    found: bool
-    cause: str = ""
-    fix: str = ""
-    code: str = ""  #: The fix for an array called ``x``, where one line can do it.
-    lesson: str = ""  #: A notebook's name, such as ``"03_views_and_copies"``.
-    _evidence: tuple[str | Code, ...] = ()
-    _draw: Callable[[], Picture] | None = None
-
-    def _parts(self) -> list[str | Code]:
-        if not self.found:
-            return [_UNKNOWN, "If your values look scrambled, try `lv.diagnose` or `lv.recover`."]
-        code = [Code(self.code)] if self.code else []
-        return [self.cause, self.fix, *code, *self._evidence, f"Read lesson `{self.lesson}`."]
-
-    def _picture(self) -> Picture | None:
-        return self._draw() if self._draw else None
+MAX_REPEATS = 20  # In a long log, only the last errors are read, and the last of each wording.
 
 
 def explain(error: Any) -> Explanation:
     """The cause of a layout error, its fix, and the lesson to read.
 
+    A message that is not known by its wording is read for its shapes, sizes, strides and layout
+    words, and the report says so. Shapes can fit a cause by chance, so it says "probably".
+
+    An exception tells more than its text: the NumPy arrays and tensors named on the failing line
+    of your code are examined too, as they are at this call. None of your code is run for that, so
+    arrays behind a property, such as those in a pandas or xarray object, are not seen.
+
     :param error: An exception, a warning, or up to 500,000 characters of pasted text, with or
-        without a traceback. Of several known messages, the last is explained.
+        without a traceback. Of several layout errors, the last is explained.
 
     >>> why = lv.explain("ValueError: cannot reshape array of size 65 into shape (7,9)")
     >>> why.found, why.code, why.lesson
-    (True, 'x[1:-1].reshape(7, 9)', '11_binary_files')
+    (True, 'x[1:-1].reshape(7, 9, order="F")', '11_binary_files')
+    >>> lv.explain("MyError: expected a grid of shape (60, 85), got (85, 60)").code
+    'x.T'
     >>> lv.explain(KeyError("stride")).found
     False
     """
     text = Text(text_of(error))
-    known = sorted(_known(text), key=lambda found: found[0])
-    if not known:
-        return Explanation(False)
-    span, answer = known.pop()
-    evidence: list[str | Code] = [
-        *answer.notes,
-        "The message that I explained:",
-        Code(text.quote(span)),
+    line = _line_of(error)
+    hits = [
+        Hit(match, text, line)
+        for wording in MESSAGES
+        for match in text.find(wording)[-MAX_REPEATS:]
     ]
-    if known:
-        others = "\n".join(text.quote(other) for other, _ in known)
-        evidence += ["I also know these. Pass one alone to have it explained:", Code(others)]
-    if later := text.error_after(span):
-        evidence.append(f"A later {later} follows. It is not a layout error that I know.")
-    return Explanation(
-        True, answer.cause, answer.fix, answer.code, answer.lesson, tuple(evidence), answer.draw
-    )
+    unknown = [
+        message
+        for message in text.messages()[-MAX_REPEATS:]
+        if not any(_overlap(message.span, hit.span) for hit in hits)
+    ]
+    explained = [*_known(hits), *_read(unknown, line)]
+    return report(sorted(explained, key=lambda one: one.span), text, line)
 
 
-def _known(text: Text) -> Iterator[tuple[tuple[int, int], Answer]]:
-    """For each wording, the last place where it has an answer."""
-    for wording, reply in MESSAGES.items():
-        for match in reversed(text.find(wording)):
-            if answer := reply(match) if callable(reply) else reply:
-                yield match.span(), answer
-                break
+def _line_of(error: Any) -> Line:
+    """The failing line of the first exception in a chain that names any array."""
+    chain = chain_of(error) if isinstance(error, BaseException) else []
+    lines = [failing_line(link) for link in reversed(chain)]
+    return next((line for line in lines if line.arrays), lines[0] if lines else Line())
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _known(hits: list[Hit]) -> Iterator[Explained]:
+    for hit in hits:
+        reply = MESSAGES[hit.wording]
+        if answer := reply(hit) if callable(reply) else reply:
+            yield Explained(hit.span, answer, is_known=True)
+
+
+def _read(messages: list[Message], line: Line) -> Iterator[Explained]:
+    for message in messages:
+        if answer := general.read(message.words, line):
+            yield Explained(message.span, answer, is_known=False)

@@ -6,13 +6,17 @@ the text, and those in a wording are ignored too.
 
 import re
 import warnings
+from bisect import bisect_left
 from textwrap import shorten
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...core.errors import LayoutError, quoted
 from ...core.typed import Ints, normalised
 
 MAX_TEXT = 500_000
+MAX_MESSAGE = 3000  # characters. One of OpenCV's, with its C++ signature, has about 700.
+
+Span = tuple[int, int]
 
 # Pieces of wordings. Every repeat has a bound, so a search takes time in step with the text.
 NUMBER = r"\d[\d\n]{0,17}"  # A line may break inside it.
@@ -23,18 +27,26 @@ SHAPE = rf"(?P<shape>{_EXTENT}(?:,{_EXTENT}){{0,31}},?)"
 
 _COLOUR = re.compile(r"(?:\x1b|\\x1b|\\033|\\u001b|\^\[|␛)\[[\d;]{0,30}[mK]|\[[\d;]{1,30}m")
 _LEVEL = "(?:DEBUG|INFO|WARNING|ERROR)"
-_PREFIX = re.compile(
-    rf"""(?: (?: [>#|│┃]{{1,4}} \s | E\s\s                        # quotes, boxes and pytest
-        | \[ (?=[^\]]{{0,80}}[A-Za-z/:]) [^\]]{{1,80}} \] [:\s]   # [rank0]:
-        | \[ [\d,]{{1,12}} \] <std(?:out|err)>:                   # mpirun
-        | \( [^()]{{0,60}} pid=[^()]{{1,40}} \)                   # (Worker pid=7)
-        | [VIWEF]\d{{4}} \s [\d:.]{{8,18}} [^\]]{{0,120}} \]      # torch's log
-        | \d{{4}}-\d\d-\d\d [T\s] | \d\d:\d\d:\d\d [\d.,:+Z]{{0,16}}
-        | (?:-\s[\w.]{{1,40}}\s)? (?:-\s)? {_LEVEL} (?: :[\w.]{{1,40}}: | \s-\s | [:\s] )
-        | \d{{1,5}}:\s | [\w.-]{{1,40}} \s{{1,20}} \|             # Slurm and Docker
-        ) \s{{0,40}} ){{0,8}}""",
-    re.VERBOSE,
+_PREFIXES = {
+    "a quotation or a box": r"[>#|│┃]{1,4} \s",
+    "pytest": r"E\s\s",
+    "[rank0]:": r"\[ (?=[^\]]{0,80}[A-Za-z/:]) [^\]]{1,80} \] [:\s]",
+    "mpirun": r"\[ [\d,]{1,12} \] <std(?:out|err)>:",
+    "(Worker pid=7)": r"\( [^()]{0,60} pid=[^()]{1,40} \)",
+    "torch's log": r"[VIWEF]\d{4} \s [\d:.]{8,18} [^\]]{0,120} \]",
+    "a date": r"\d{4}-\d\d-\d\d [T\s]",
+    "a time": r"\d\d:\d\d:\d\d [\d.,:+Z]{0,16}",
+    "logging": rf"(?:-\s[\w.]{{1,40}}\s)? (?:-\s)? {_LEVEL} (?: :[\w.]{{1,40}}: | \s-\s | [:\s] )",
+    "Slurm": r"\d{1,5}:\s",
+    "Docker": r"[\w.-]{1,40} \s{1,20} \|",
+}
+_PREFIX = re.compile(rf"(?: (?:{'|'.join(_PREFIXES.values())}) \s{{0,40}} ){{0,8}}", re.VERBOSE)
+# "ValueError:" starts a message. A warning has its file and line before that.
+_HEADING = re.compile(
+    r"^(?:\S{1,300}:\d{1,6}: )?(?:\w{1,40}\.){0,8}(\w{0,60}(?:Error|Exception|Warning)|error):",
+    re.MULTILINE,
 )
+_TRACEBACK = re.compile(r'\n(?:Traceback \(|During handling|The above exception|File ")')
 # All but spaces and quotes. One space or line break stays between digits, to keep numbers apart.
 _KEPT = re.compile(r"""[^\s'"`‘’“”\\│┃]|(?<=\d)\s(?=\d)(?!(?<=\n)\d{1,18}$)""", re.MULTILINE)
 
@@ -44,7 +56,7 @@ def text_of(error: Any) -> str:
     if isinstance(error, warnings.WarningMessage):
         error = error.message
     if isinstance(error, BaseException):
-        error = "\n".join(f"{type(link).__name__}: {link}" for link in _chain(error)[::-1])
+        error = "\n".join(f"{type(link).__name__}: {link}" for link in chain_of(error)[::-1])
     if isinstance(error, bytes):
         error = error.decode(errors="replace")
     if not isinstance(error, str):
@@ -60,7 +72,8 @@ def text_of(error: Any) -> str:
     return error
 
 
-def _chain(error: BaseException) -> list[BaseException]:
+def chain_of(error: BaseException) -> list[BaseException]:
+    """An exception, then those that led to it, and the members of any group."""
     chain = [error]
     for link in chain:
         context = None if link.__suppress_context__ else link.__context__
@@ -69,8 +82,20 @@ def _chain(error: BaseException) -> list[BaseException]:
     return chain
 
 
+class Message(NamedTuple):
+    """One error in a text, without the traceback around it."""
+
+    span: Span
+    words: str  #: As they were pasted, from the name of the exception on.
+
+
 class Text:
-    """Pasted text. A span counts characters of its squeezed form."""
+    """Pasted text. A span counts characters of its squeezed form.
+
+    >>> text = Text("[rank0]: ValueError: cannot re\\n[rank0]: shape 'this'")
+    >>> text.quote(text.find("cannot reshape this")[0].span())
+    "cannot re shape 'this'"
+    """
 
     def __init__(self, pasted: str) -> None:
         lines = _COLOUR.sub("", pasted).replace("\\n", "\n").splitlines()
@@ -80,15 +105,27 @@ class Text:
         self._squeezed = "".join(self._plain[place] for place in self._places)
 
     def find(self, wording: str) -> list[re.Match[str]]:
+        """Every match of a regular expression, in which case and spaces are ignored."""
         return list(re.finditer(wording, self._squeezed, re.VERBOSE | re.IGNORECASE))
 
-    def quote(self, span: tuple[int, int]) -> str:
+    def messages(self) -> list[Message]:
+        """Each error or warning. Where none is named, the end of the text is taken for one."""
+        starts = [heading.start(1) for heading in _HEADING.finditer(self._plain)]
+        starts = starts or [max(len(self._plain) - MAX_MESSAGE, 0)]
+        found = []
+        for start, end in zip(starts, [*starts[1:], len(self._plain)]):
+            words = _TRACEBACK.split(self._plain[start : min(end, start + MAX_MESSAGE)])[0]
+            span = bisect_left(self._places, start), bisect_left(self._places, start + len(words))
+            found.append(Message(span, words))
+        return [message for message in found if message.span[0] < message.span[1]]
+
+    def quote(self, span: Span) -> str:
         """The start of the message, as it was pasted."""
         start, end = self._places[span[0]], self._places[span[1] - 1]
         rest_of_line = self._plain[end : end + 100].partition("\n")[0]
         return shorten(self._plain[start:end] + rest_of_line, 96, placeholder=" …")
 
-    def error_after(self, span: tuple[int, int]) -> str:
+    def error_after(self, span: Span) -> str:
         """The name of the last exception after this span, if there is one."""
         rest = self._plain[self._places[span[1] - 1] :]
         names = re.findall(r"\n[\w.]{0,80}?(\w{1,60}(?:Error|Exception)):", rest)
@@ -96,5 +133,5 @@ class Text:
 
 
 def ints(matched: str) -> Ints:
-    """The numbers in a part of a match, mended where a line broke inside one."""
+    """The numbers in a part of a match, joined where a line broke inside one."""
     return tuple(map(int, re.findall(r"-?\d+", matched.replace("\n", ""))))

@@ -32,10 +32,14 @@ def fixed(why, x, **names):
     return eval(why.code, {"np": np, "torch": torch, "x": x, **names})
 
 
-def check_fix(call, x, words, **names):
-    """The call fails on x for the reason given, and works on the fix, which keeps the values."""
+def check_fix(call, x, words, wanted=None, **names):
+    """The call fails on x for the reason given, and works on the fix, which gives `wanted`.
+
+    By default that is the values of x.
+    """
     why = explained(call, x)
     assert words in why.cause
-    mended = fixed(why, x, **names)
-    assert mended.tolist() == x.tolist()
-    assert provoked(call, mended) is None
+    assert "`x`" in str(why).partition(f"    {why.code}")[0]
+    result = fixed(why, x, **names)
+    assert result.tolist() == (x if wanted is None else wanted).tolist()
+    assert provoked(call, result) is None

@@ -1,28 +1,27 @@
-"""Messages from BLAS, f2py and gfortran."""
+"""Messages from BLAS, LAPACK, f2py, Numba and OpenCV."""
 
 import importlib.util
 import json
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import layoutviz as lv
-from layoutviz.repair.explain.blas import ARGUMENTS
-from tests.support import ROOT
+from layoutviz.repair.explain.messages.blas import ARGUMENTS
 
-from .support import check_fix
+from .support import check_fix, explained, fixed, provoked
 
 # Calls SciPy's OpenBLAS. Every size is 2, and every leading dimension too, except the one named.
 CALLER = """
 import ctypes as c, json, pathlib, sys, scipy
 [path] = pathlib.Path(scipy.__file__).parent.with_name("scipy.libs").glob("libscipy_openblas*")
 blas = c.CDLL(str(path))
-letters = dict(side=b"L", uplo=b"U", diag=b"N", jobz=b"N", trans=b"N", transa=b"N", transb=b"N")
+letters = dict(side=b"L", uplo=b"U", diag=b"N", jobz=b"N", jobu=b"A", jobvt=b"A")
+letters |= dict( trans=b"N", transa=b"N", transb=b"N")
 for routine, names, bad in json.loads(sys.argv[1]):
     def argument(name):
         if name in letters:
@@ -34,6 +33,14 @@ for routine, names, bad in json.loads(sys.argv[1]):
         a, one = (c.c_float * 99)(), c.c_float(1)
         lda, ldb, ldc = (n - (name == bad) for name, n in dict(lda=4, ldb=3, ldc=3).items())
         blas.scipy_cblas_sgemm(101, 111, 111, 2, 3, 4, one, a, lda, a, ldb, one, a, ldc)
+    elif routine.startswith("cblas_"):
+        a = (c.c_double * 99)()
+        alpha = c.c_double(1) if routine == "cblas_dger" else a
+        incx, incy = int(bad != "incx"), int(bad != "incy")
+        getattr(blas, f"scipy_{routine}")(101, 2, 3, alpha, a, incx, a, incy, a, 3)
+    elif routine == "LAPACKE":
+        a = (c.c_double * 99)()
+        blas.scipy_LAPACKE_dgesv(101, 3, 2, a, 3 - (bad == "lda"), a, a, 2 - (bad == "ldb"))
     else:
         getattr(blas, f"scipy_{routine}_")(*map(argument, names))
     c.CDLL(None).fflush(None)
@@ -51,12 +58,12 @@ def test_each_argument_has_the_number_that_openblas_gives_it():
     calls = [
         (letter + routine, names.split(), bad)
         for routine, names in ARGUMENTS.items()
-        for letter in "sd"
+        for letter in ("cz" if routine in ("geru", "gerc") else "sd")
         for bad in [*(name for name in names.split() if name.startswith(("ld", "inc"))), "n", None]
     ]
     for (_, _, bad), message in zip(calls, blas_says(calls), strict=True):
         why = lv.explain(message)
-        if bad in ("n", None):  # A size of 0 is legal, and so are the mended strides.
+        if bad in ("n", None):  # A size of 0 is legal, and so are the right strides.
             assert message == ""
         else:
             assert f"is `{bad}`" in why.cause, message
@@ -65,15 +72,59 @@ def test_each_argument_has_the_number_that_openblas_gives_it():
 def test_a_row_major_call_swaps_lda_and_ldb():
     calls = [("row-major", [], bad) for bad in ("lda", "ldb", "ldc", None)]
     lda, ldb, ldc, mended = blas_says(calls)
-    assert "mend is your `lda`" in str(lv.explain(lda))
-    assert "mend is your `ldb`" in str(lv.explain(ldb))
+    assert "fix is your `lda`" in str(lv.explain(lda))
+    assert "fix is your `ldb`" in str(lv.explain(ldb))
     assert "13 of SGEMM is `ldc`" in lv.explain(ldc).cause and mended == ""
 
 
+@pytest.mark.parametrize("routine", ["cblas_dger", "cblas_zgeru", "cblas_cgerc"])
+def test_a_row_major_outer_product_swaps_incx_and_incy(routine):
+    bads = ["incx", "incy"]
+    for bad, message in zip(bads, blas_says([(routine, [], bad) for bad in bads]), strict=True):
+        assert f"fix is your `{bad}`" in lv.explain(message).cause
+
+
+def test_only_openblas_gets_the_note_on_openblas():
+    why = lv.explain("Intel MKL ERROR: Parameter 8 was incorrect on entry to DGEMM .")
+    assert "`lda`" in why.cause and "OpenBLAS" not in str(why)
+    assert not lv.explain("On entry to ZGER parameter number 5 had an illegal value").found
+
+
+def test_lapacke_counts_from_the_matrix_layout():
+    lda, ldb = blas_says([("LAPACKE", [], "lda"), ("LAPACKE", [], "ldb")])
+    assert "5 of LAPACKE_dgesv is `lda`" in lv.explain(lda).cause
+    assert "8 of LAPACKE_dgesv is `ldb`, counting from `matrix_layout`" in lv.explain(ldb).cause
+
+
+@pytest.mark.parametrize("number, name", [(9, "lda"), (12, "ldb"), (16, "ldc")])
+def test_cublas_as_public_reports_quote_it(number, name):
+    message = f" ** On entry to GEMM_EX  parameter number {number} had an illegal value"
+    assert f"is `{name}`" in lv.explain(message).cause
+
+
+def test_numba_wants_the_order_in_its_signature():
+    numba = pytest.importorskip("numba")
+    first = numba.njit("f8(f8[:, ::1])")(lambda a: a[0, 0])
+    a = np.arange(12.0).reshape(3, 4)
+    for x in a.T, a[:, ::2]:
+        check_fix(first, x, "wants C order")
+    assert explained(first, a.astype("f4")).code == ""
+
+
+def test_opencv():
+    cv2 = pytest.importorskip("cv2")
+    image = np.arange(216, dtype="u1").reshape(8, 9, 3)
+    check_fix(lambda x: cv2.circle(x, (99, 99), 1, 0), image[..., ::-1], "OpenCV")
+    planes = image.transpose(2, 0, 1)
+    why = explained(cv2.cvtColor, planes, cv2.COLOR_BGR2GRAY)
+    assert np.array_equal(fixed(why, planes), image)
+
+
 @pytest.mark.gfortran
-def test_f2py_refuses_to_copy_an_inout_array(tmp_path):
+def test_f2py_refuses_an_inout_array_to_copy_and_a_transposed_one(tmp_path):
     source = "subroutine keep(a)\nreal(8), intent(inout) :: a(:, :)\na = a * 1\nend\n"
     source += "subroutine rows(a)\nreal(8) :: a(3, 2)\n!f2py intent(inout, c) a\nend\n"
+    source += "subroutine sized(a)\nreal(8), intent(in) :: a(2, 3)\nend\n"
     (tmp_path / "inout.f90").write_text(source)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     build = [sys.executable, *"-m numpy.f2py -c inout.f90 -m inout --backend meson".split()]  # noqa: SIM905
@@ -84,70 +135,5 @@ def test_f2py_refuses_to_copy_an_inout_array(tmp_path):
     for x in a, a.T[::2], a.T.astype("f4"), a.T.astype("i8"), a.T.astype(">f8"):
         check_fix(module.keep, x, "in place", dtype=np.float64)
     check_fix(module.rows, a.T, "packed rows")
-
-
-def compile_in(folder, *arguments):
-    command = ["gfortran", "-fsyntax-only", "-fdiagnostics-color=always", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
-
-
-def compile_call(folder, body):
-    (folder / "s.f90").write_text(
-        f"subroutine s(x)\nuse ftorch\ntype(torch_tensor) tensor\n{body}\nend"
-    )
-    return compile_in(folder, "s.f90")
-
-
-def call(declaration, arguments):
-    return f"{declaration}\ncall torch_tensor_from_array(tensor, {arguments})"
-
-
-@pytest.mark.gfortran
-def test_a_generic_call_that_fits_no_form(tmp_path):
-    (tmp_path / "ftorch.f90").write_text("""module ftorch
-        integer, parameter :: torch_kCPU = 0
-        type torch_tensor
-        end type
-        interface torch_tensor_from_array
-          subroutine rank_2(tensor, data_in, layout, device_type)
-            import torch_tensor
-            type(torch_tensor) :: tensor
-            real, pointer, contiguous, intent(in) :: data_in(:, :)
-            integer :: layout(2), device_type
-          end
-        end interface
-        end""")
-    assert compile_in(tmp_path, "ftorch.f90") == ""
-    message = compile_call(tmp_path, call("real :: x(2, 3)", "x, [1, 2], torch_kCPU"))
-    why = lv.explain(message)
-    assert "`target`" in why.fix and compile_call(tmp_path, why.code) == ""
-    assert not lv.explain(message.replace("torch_tensor_from_array", "mpi_send")).found
-
-
-@pytest.mark.ftorch
-def test_each_rule_given_is_one_of_the_real_ftorch(tmp_path):
-    with tarfile.open(ROOT / os.environ["FTORCH_ARCHIVE"]) as archive:
-        archive.extractall(tmp_path, filter="data")
-    [source] = tmp_path.glob("*/src")
-    devices = [f"-DGPU_DEVICE_{name}=0" for name in ("NONE", "CUDA", "HIP", "XPU", "MPS")]
-    files = ["_devices.F90", "_types.f90", "_tensor.f90", "_model.f90", ".f90"]
-    assert compile_in(source, *devices, *(f"ftorch{file}" for file in files)) == ""
-    good, usual = "real, target :: x(2, 3)", "x, [1, 2], torch_kCPU"
-    for declaration, arguments in [
-        ("real :: x(2, 3)", usual),
-        ("real, target :: x(:, :)", usual),
-        ("real, pointer :: x(:, :)", usual),
-        ("complex, target :: x(2, 3)", usual),
-        ("real, target :: x(1, 1, 1, 1, 1, 1)", "x, torch_kCPU"),
-        (good, "transpose(x), [1, 2], torch_kCPU"),
-        (good, "x(1:1, :), [1, 2], torch_kCPU"),
-        (good, "x, [1], torch_kCPU"),
-        (good, "x, [1_8, 2_8], torch_kCPU"),
-        (good, "x, [1, 2]"),
-        (good, "x, torch_kCPU, permute_dims=[2, 1]"),
-        (good, f"{usual}, permute_shape=.true."),
-    ]:
-        why = lv.explain(compile_call(source, call(declaration, arguments)))
-        assert why.lesson == "04_ftorch_layout", (declaration, arguments)
-    assert compile_call(source, why.code) == ""
-    assert compile_call(source, call("real, target, contiguous :: x(:, :)", usual)) == ""
+    check_fix(module.sized, a.T, "probably it is transposed", wanted=a)
+    assert "probably transposed" in lv.explain(str(provoked(module.sized, a.T))).cause

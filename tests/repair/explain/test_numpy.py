@@ -3,6 +3,8 @@ import io
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
+from PIL import Image
 
 import layoutviz as lv
 
@@ -53,8 +55,9 @@ def test_causes_without_a_one_line_fix(call, cause):
 
 
 def record(array):
+    """As Fortran writes an array of this shape."""
     marker = np.int32(array.nbytes).tobytes()
-    return marker + array.tobytes() + marker
+    return marker + array.tobytes("F") + marker
 
 
 def read(data, dtype):
@@ -77,7 +80,9 @@ MISHAPS = [
     ((6, 9), "f4", lambda a: read(record(a), "f8"), "float32 but read as float64"),
     ((7, 9), "f4", lambda a: read(record(a), "f8"), "float32 but read as float64"),
     ((7, 9), "f8", lambda a: read(record(a), "f4"), "float64 but read as float32"),
-    ((5, 7, 9), "f4", lambda a: read(b"".join(map(record, a)), "f4"), "5 Fortran records"),
+    ((5, 7, 9), "f4", lambda a: read(b"".join(record(b.T) for b in a), "f4"), "5 Fortran records"),
+    ((5, 7, 9), "f4", lambda a: read(b"".join(record(b.T) for b in a.T), "f4"), "9 Fortran rec"),
+    ((13, 7, 2), "f4", lambda a: padded(a.T.reshape(14, 13), 16), "Fortran column of 13"),
     ((6, 9), "f4", lambda a: read(a.tobytes(), "f8"), "float32 read as float64"),
     ((7, 9), "f8", lambda a: read(a.tobytes(), "f4"), "float64 read as float32"),
     ((7, 9, 2), "f4", lambda a: read(a.tobytes(), "u1"), "float32 read as uint8"),
@@ -97,8 +102,8 @@ MISHAPS = [
 def test_the_numbers_give_the_cause_and_its_fix_gives_the_array(shape, dtype, mishap, cause):
     wanted = np.random.default_rng(0).uniform(1, 200, shape).astype(dtype)
     x = mishap(wanted)
-    why = explained(x.reshape, shape)
-    assert "probably" in why.cause and cause in why.cause
+    why = explained(lambda: x.reshape(shape))
+    assert cause in why.cause.partition("probably")[2].partition("also fit")[0]
     assert np.array_equal(fixed(why, x), wanted)
 
 
@@ -121,25 +126,66 @@ def test_numpy_leaves_out_a_leading_unknown_extent():
     assert "10 whole blocks and 2 values" in str(explained(np.zeros(632).reshape, -1, 7, 9))
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8", "u1"])
 @pytest.mark.parametrize("shape", [(6,), (4, 6), (5, 1), (3, 4, 3), (2, 1, 5, 2), (-1, 3, 4)])
-def test_every_fix_that_needs_no_dtype_runs(shape):
+def test_every_fix_runs_and_gives_only_the_arrays_own_values(shape, dtype):
     for size in range(160):
-        x = np.zeros(size, "f4")
+        x = np.arange(size).astype(dtype)
         try:
             x.reshape(shape)
         except ValueError as error:
             why = lv.explain(error)
             assert why.found and f"{size} value" in why.cause
-            if why.code and "view" not in why.code:
-                assert 0 < fixed(why, x).size <= size
+            assert not why.code or set(fixed(why, x).flat) <= set(x)
 
 
-def test_images_with_their_channels_first():
-    pillow = pytest.importorskip("PIL.Image")
-    axes = pytest.importorskip("matplotlib.figure").Figure().subplots()
-    x = np.arange(216, dtype="u1").reshape(3, 8, 9)
-    assert pillow.fromarray(fixed(explained(pillow.fromarray, x), x)).size == (9, 8)
-    assert axes.imshow(fixed(explained(axes.imshow, x), x)).get_size() == (8, 9)
+@pytest.mark.parametrize("held, asked", [((32, 784), (64, 784)), ((50, 10), (100, 10))])
+def test_a_half_batch_is_not_taken_for_raw_bytes(held, asked):
+    x = np.random.default_rng(0).normal(size=held)
+    for error in provoked(lambda: x.reshape(asked)), provoked(lambda: x.ravel().reshape(asked)):
+        for why in lv.explain(error), lv.explain(str(error)):
+            assert "probably a first axis" in why.cause and np.array_equal(fixed(why, x), x)
+        assert "also fit the wrong dtype" in why.cause
+
+
+def test_a_file_read_on_the_failing_line_is_raw_bytes(tmp_path):
+    wanted, path = np.arange(24, dtype="f4").reshape(4, 6), tmp_path / "a.bin"
+    wanted.tofile(path)
+    why = explained(lambda: np.fromfile(path).reshape(4, 6))
+    assert np.array_equal(fixed(why, np.fromfile(path)), wanted) and "half batch" in why.cause
+
+
+def test_code_that_would_reread_the_bytes_on_a_bare_guess_is_only_mentioned():
+    why = lv.explain("cannot reshape array of size 45 into shape (9,10)")
+    assert why.code == "" and "raw bytes that you read as float64" in why.fix
+
+
+def test_an_array_with_several_axes_keeps_its_own():
+    x = np.arange(216).reshape(3, 8, 9)
+    assert np.array_equal(fixed(explained(lambda: x.reshape(8, 9)), x), x)
+    y = np.zeros((5, 13))
+    assert "record" not in explained(lambda: y.reshape(7, 9)).cause
+
+
+@pytest.mark.parametrize("shape", [(3, 8, 9), (4, 8, 9), (1, 8, 9), (1, 3, 8, 9), (1, 8, 9, 3)])
+def test_images_with_their_channels_first_or_a_batch_axis(shape):
+    x = np.arange(np.prod(shape)).astype("u1").reshape(shape)
+    wanted = x[0] if shape == (1, 8, 9, 3) else np.dstack(list(x.reshape(-1, 8, 9))).squeeze()
+    for receiver in Image.fromarray, Figure().subplots().imshow:
+        error = provoked(lambda receiver=receiver: receiver(x))
+        for why in lv.explain(error), lv.explain(str(error)):
+            if why.found or len(shape) == 3:  # Pillow's text alone hides a batch axis.
+                assert np.array_equal(fixed(why, x), wanted)
+                assert provoked(receiver, fixed(why, x)) is None
+        assert lv.explain(error).found
+
+
+def test_pillow_takes_colour_only_as_bytes_and_grey_without_an_axis():
+    why = explained(Image.fromarray, np.zeros((3, 8, 9), "f4"))
+    assert why.code == "" and "uint8" in why.fix
+    x = np.zeros((8, 9, 1), "u1")
+    assert Image.fromarray(fixed(explained(Image.fromarray, x), x)).size == (9, 8)
+    assert not lv.explain(provoked(Image.fromarray, np.zeros((8, 9, 5), "u1"))).found
 
 
 def test_big_endian_values_in_pandas():

@@ -34,6 +34,8 @@ PRINTED = [
     "bucket_view.sizes() = [6, 5, 1, 1], strides() = [5, 1, 1, 1] (Triggered internally at",
     "AssertionError: expected size 3==3, stride 1==40 at dim=0; expected size 40==40, stride 3==1 "
     "at dim=1\nThis error most often comes from a incorrect fake (aka meta) kernel",
+    "ValueError: ndarray is not C-contiguous",
+    "ValueError: could not broadcast input array from shape (121,130) into shape (130,121)",
     "- 0/0: tensor 'x' stride mismatch at index 0. expected 40, actual 12",
     " ** On entry to SGEMM  parameter number 13 had an illegal value",
     "Error: There is no specific subroutine for the generic ‘torch_tensor_from_array’ at (1)",
@@ -151,7 +153,7 @@ range(1, 2, 0)
 np.zeros(3).stride()
 np.zeros(3).contiguous()
 np.zeros(3) + np.zeros(4)
-np.zeros((2, 3)) @ np.zeros((2, 3))
+np.zeros((2, 3)) @ np.zeros((4, 5))
 np.zeros(3)[5]
 np.zeros(3).sum(axis=2)
 np.zeros(-1)
@@ -165,7 +167,7 @@ np.zeros(3).astype("i4", casting="safe")
 np.log(np.zeros(1))
 np.frombuffer(bytes(8)).fill(1)
 torch.zeros(3) + torch.zeros(4)
-torch.zeros(3, 4) @ torch.zeros(3, 4)
+torch.zeros(3, 4) @ torch.zeros(5, 6)
 torch.zeros(3).strides
 torch.zeros(3).stride(2)
 torch.zeros(3).expand(4)
@@ -180,7 +182,7 @@ torch.nn.Conv2d(3, 4, 3)(torch.zeros(1, 1, 8, 8))
 torch.nn.Conv2d(3, 4, 3, stride=0)(torch.zeros(1, 3, 8, 8))
 torch.nn.Conv2d(3, 4, 3, stride=-1)(torch.zeros(1, 3, 8, 8))
 torch.nn.Conv2d(3, 4, 3, stride=2, padding="same")
-torch.nn.Linear(3, 4)(torch.zeros(3, dtype=torch.float64))
+torch.nn.Linear(3, 4)(torch.zeros(3, dtype=torch.int64))
 torch.nn.functional.mse_loss(torch.zeros(3), torch.zeros(4))
 """
 
@@ -237,6 +239,16 @@ def test_what_cannot_be_read_is_refused(thing):
         lv.explain(thing)
 
 
+def test_a_report_is_always_true_and_says_what_to_test():
+    with pytest.warns(UserWarning, match=r"Test `\.found` instead"):
+        assert lv.explain("")
+
+
+def test_a_message_that_repeats_with_other_numbers_is_listed():
+    why = lv.explain(f"{RESHAPE.replace('36000', '35912')}\n{RESHAPE}\n{RESHAPE}")
+    assert str(why).count("35912") == 1 and str(why).count("36000") == 1
+
+
 def test_pasted_text_stays_text():
     assert "<script" not in lv.explain(f"{RESHAPE} <script>")._html()
 
@@ -244,4 +256,4 @@ def test_pasted_text_stays_text():
 def test_every_lesson_named_exists():
     named = set(re.findall(r'"(\d\d_\w+)"', inspect.getsource(answer)))
     assert "01_strides" in named
-    assert named - {"11_binary_files", "12_interleaving"} <= {path.stem for path in LESSONS}
+    assert named - {"13_coupling_a_model", "14_porting_weights"} <= {path.stem for path in LESSONS}

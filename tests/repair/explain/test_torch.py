@@ -46,7 +46,13 @@ def test_view_and_what_reshape_hides():
 
 def test_a_count_that_does_not_fit():
     x = numbers(65)
-    assert fixed(explained(x.view, 7, 9), x).tolist() == x[1:-1].view(7, 9).tolist()
+    why = explained(lambda: x.view(7, 9))
+    assert fixed(why, x).tolist() == x.numpy()[1:-1].reshape(7, 9, order="F").tolist()
+    assert "order=" not in str(why)
+    small = numbers(3, 4)
+    error = provoked(lambda: small.view(5, 2))
+    for given in error, str(error):
+        assert fixed(lv.explain(given), small).flatten().tolist() == list(range(12))
     y = numbers(126)
     assert fixed(explained(y.view, 7, 9), y).shape == (2, 7, 9)
     assert "multiple of 400: 336 left over" in explained(numbers(2336).view, -1, 400).cause
@@ -172,6 +178,12 @@ def test_channels_last_needs_four_axes():
 
     x = numbers(3, 4, 5)
     assert convert(fixed(explained(convert, x), x)).stride(1) == 1
+    volumes = numbers(2, 3, 4, 5, 6)
+    why = explained(convert, volumes)
+    assert why.code == "" and "torch.channels_last_3d" in why.fix and "unsqueeze" not in why.fix
+    assert volumes.to(memory_format=torch.channels_last_3d).stride(1) == 1
+    why = lv.explain(str(provoked(convert, volumes)))
+    assert why.code == "" and "torch.channels_last_3d" in why.fix and "unsqueeze" in why.fix
 
 
 @pytest.mark.parametrize(
@@ -183,6 +195,26 @@ def test_channels_in_the_last_axis_of_a_convolution(rank, shape, moved):
     mended = fixed(explained(layer, x), x)
     assert provoked(layer, mended) is None
     assert mended.squeeze(0).shape == moved
+
+
+@pytest.mark.parametrize("shape", [(1, 128, 64, 64), (2, 128, 32, 64), (2, 3, 48, 64)])
+def test_a_channel_count_that_may_just_be_wrong(shape):
+    why = explained(torch.nn.Conv2d(64, 2, 3), torch.zeros(shape))
+    assert why.code == "" and f"in_channels={shape[1]}" in why.fix and "channels last" in why.cause
+
+
+def test_a_batch_of_grey_images_without_a_channel_axis():
+    layer, x = torch.nn.Conv2d(1, 2, 3), numbers(5, 8, 9)
+    assert "x.unsqueeze(1)" in explained(layer, x).fix and len(layer(x.unsqueeze(1))) == 5
+
+
+def test_the_gradient_of_a_sum_is_not_contiguous():
+    x, gradients = numbers(2, 3).requires_grad_(), []
+    x.register_hook(gradients.append)
+    x.sum().backward()
+    assert gradients[0].stride() == (0, 0)
+    why = lv.explain("ValueError: Tensors must be contiguous")
+    assert "stride of 0" in why.cause and fixed(why, gradients[0]).is_contiguous()
 
 
 def test_a_loss_that_broadcasts():
@@ -200,6 +232,25 @@ def test_a_checkpoint_with_its_axes_in_another_order():
     layer = torch.nn.Conv2d(3, 8, (2, 5), bias=False)
     x = layer.weight.detach().permute(2, 3, 1, 0)
     assert torch.equal(fixed(explained(layer.load_state_dict, {"weight": x}), x), layer.weight)
+
+
+def test_every_mismatch_of_a_checkpoint_is_listed():
+    nn = torch.nn
+    model = nn.Sequential(nn.Conv2d(3, 8, (2, 5)), nn.Flatten(), nn.Linear(16, 4))
+    saved = model.state_dict() | {"2.bias": torch.zeros(7)}
+    saved |= {"0.weight": saved["0.weight"].permute(2, 3, 1, 0), "2.weight": saved["2.weight"].T}
+    why = explained(model.load_state_dict, saved)
+    assert "3 parameters" in why.cause and why.code == "" and "after a flatten" in why.fix
+    rows = {row.split()[0]: row.rpartition("  ")[2] for row in str(why).splitlines() if row}
+    for name in "0.weight", "2.weight":
+        assert torch.equal(eval(rows[name], {"x": saved[name]}), model.state_dict()[name])
+    assert rows["2.bias"] == "the sizes differ"
+
+
+def test_a_transposed_dense_weight_comes_with_a_warning():
+    layer = torch.nn.Linear(16, 4, bias=False)
+    why = explained(layer.load_state_dict, {"weight": torch.zeros(16, 4)})
+    assert why.code == "x.T" and "If no flatten comes before" in str(why) and "lv.fit" in why.fix
 
 
 def test_a_flatten_with_the_wrong_number_of_features():

@@ -1,12 +1,30 @@
-"""Every message that `explain` knows: its wording, and its answer.
+"""The messages that the general reader cannot read: for each, its wording and its answer.
 
-To add one, add an entry. A wording is a regular expression in which case and spaces are ignored
-and quotes are left out. An answer that depends on the numbers is a function of the match, and
-gives None if they show that layout is not the trouble.
+To add one, add an entry to the table at the end of the file for its library or its subject.
+
+- The key is the wording: a regular expression in which case and spaces are ignored, and quotes are
+  left out. text.py has pieces for numbers and shapes.
+- The value is an `Answer`. If that depends on the numbers, it is a function from a `Hit` to an
+  `Answer`, which gives None where they show that layout is not the trouble.
 """
 
-from .compiled import COMPILED
-from .numpy import NUMPY
-from .torch import TORCH
+from . import (
+    axes,
+    blas,
+    checkpoints,
+    compiled,
+    files,
+    ftorch,
+    images,
+    numpy,
+    reshape,
+    torch,
+    torch_checks,
+)
+from .hit import Hit, Messages
 
-MESSAGES = TORCH | NUMPY | COMPILED
+_FILES = [axes, blas, checkpoints, compiled, files, ftorch]
+_FILES += [images, numpy, reshape, torch, torch_checks]
+MESSAGES: Messages = {wording: reply for file in _FILES for wording, reply in file.TABLE.items()}
+
+__all__ = ["MESSAGES", "Hit"]

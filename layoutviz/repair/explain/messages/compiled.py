@@ -1,46 +1,45 @@
-"""Messages from compilers, and from the compiled code that arrays are handed to."""
+"""Messages from the compiled code that arrays are handed to: f2py, OpenCV and Numba."""
 
-from .. import axes, blas
-from ..answer import COST, DEBUG, FORTRAN, FTORCH, TO_C, VIEWS, Answer, Messages
-from ..text import NUMBER, NUMBERS
+import re
 
-COMPILED: Messages = {
+from ..answer import COST, DEBUG, FORTRAN, TO_C, VIEWS, Answer
+from ..unusual import in_array
+from .hit import Hit, Messages
+
+
+def _numba_signature(hit: Hit) -> Answer | None:
+    """Numba gives each array's order as C, F, or A for any other. A signature's `::1` fixes it."""
+    orders = re.findall(r"\dd,([CFA])\)", hit.word("types"), re.IGNORECASE)
+    if not {"F", "A"} & {order.upper() for order in orders}:
+        if not re.search(r"[2-9]d,C\)", hit.word("types"), re.IGNORECASE):
+            return None
+        cause = "No signature takes these types. The arrays are row-major, so either a dtype or a "
+        cause += "number of axes differs, or the signature wants column-major order: `[::1, :]`."
+        fix = "Compare them with the signature. `np.asfortranarray` gives column-major order."
+        return Answer(FORTRAN, cause, fix)
+    cause = "No signature takes these types. `F` marks a column-major array, and `A` one with gaps "
+    cause += "or in another order. Probably the signature wants C order, written `[:, ::1]`. "
+    cause += "Or a dtype or a number of axes differs."
+    fix = f"{TO_C} Or let the signature take any order, with `[:, :]`."
+    given = "With the array marked `F` or `A` as `x`"
+    code = "np.ascontiguousarray(x)"
+    return Answer(DEBUG, cause, fix, code, given, could_be_x=lambda array: bool(in_array(array)))
+
+
+TABLE: Messages = {
     r"intent\(inout\) array -- (input not fortran|expected elsize|input \w not compat)": Answer(
         FORTRAN,
         "Fortran writes to an `intent(inout)` array in place, so f2py refuses one that it would "
         "have to copy. It must be packed in column-major order, with exactly the declared type.",
-        "Convert it once, with `dtype` as Fortran declares it (np.float64 for `real(8)`). "
-        "Keep the new array: the results are written there, and not in the original.",
+        "Convert it once. Keep the new array: the results are written there, and not in the "
+        "original.",
         "np.asfortranarray(x, dtype=dtype)",
-    ),
-    r"(ndarray|underlying buffer) is not C-contiguous | casts are restricted to C-contiguous views"
-    r"| array must have flags \[C_CONTIGUOUS | Buffer not C contiguous"
-    r"| intent\(inout\) array -- input not contiguous": Answer(
-        DEBUG,
-        "The receiver takes a bare pointer and assumes packed rows, as Cython's `[:, ::1]` does. "
-        "This array is in another order or has gaps, as after a transpose or a slice.",
-        TO_C,
-        "np.ascontiguousarray(x)",
-    ),
-    r"(ndarray|underlying buffer) is not Fortran contiguous"
-    r"| array must have flags \[F_CONTIGUOUS": Answer(
-        FORTRAN,
-        "The receiver takes a bare pointer and assumes packed columns, as Fortran does. "
-        "This array is in another order or has gaps. NumPy makes row-major arrays by default.",
-        "Copy it into column-major order. Writes to the copy do not reach the original.",
-        "np.asfortranarray(x)",
+        "With your array as `x`, and `dtype` as Fortran declares it (np.float64 for `real(8)`)",
     ),
     r"Layout of the output array \w{1,30}? is incompatible with cv::Mat": Answer(
         DEBUG,
         "OpenCV writes to this image in place, and needs the pixels of each row packed. "
         "They are not, as after `[..., ::-1]`, a transpose, or picking one channel.",
-        TO_C,
-        "np.ascontiguousarray(x)",
-    ),
-    r"reshape\(\) supports contiguous array only"
-    r"| NotImplementedError: incompatible shape for array": Answer(
-        VIEWS,
-        "Numba's `reshape` never copies, so it needs an array that is packed in row-major order.",
         TO_C,
         "np.ascontiguousarray(x)",
     ),
@@ -50,28 +49,12 @@ COMPILED: Messages = {
         "The results are right. Pack it once, and in a signature write `[:, ::1]` for `[:, :]`.",
         "np.ascontiguousarray(x)",
     ),
-    rf"Invalid shape \((?P<shape>{NUMBERS})\) for image data": axes.imshow,
-    rf"Cannot handle this data type: \(1,1,(?P<channels>{NUMBER})\), [|<>]?(?P<dtype>\w\d)": (
-        axes.pillow
+    r"reshape\(\) supports contiguous array only"
+    r"| NotImplementedError: incompatible shape for array": Answer(
+        VIEWS,
+        "Numba's `reshape` never copies, so it needs an array that is packed in row-major order.",
+        TO_C,
+        "np.ascontiguousarray(x)",
     ),
-    rf"On entry to {blas.ROUTINE} ,? parameter (number)? (?P<number>{NUMBER}) had an illegal": (
-        blas.illegal_argument
-    ),
-    rf"Parameter (number)? (?P<number>{NUMBER}) (was incorrect on entry to|to routine|passed to)"
-    rf"{blas.ROUTINE} (?=\.|was|had|$|(?-i:[A-Z][a-z]))": blas.illegal_argument,
-    r"no specific subroutine for the generic torch_tensor_from_array"
-    r"| no matching specific subroutine .{1,60}? \[torch_tensor_from_array\]": Answer(
-        FTORCH,
-        "The arguments fit no form of `torch_tensor_from_array`. The compiler does not say which "
-        "is wrong. These rules are those of FTorch 1.1.",
-        "Check the array. It needs `target`, and `contiguous` if it is a pointer or an "
-        "assumed-shape dummy. It cannot be an expression or a section with gaps. Its rank must be "
-        "1 to 5, and its type real32, real64 or int8 to int64. Then check `layout`: one default "
-        "integer for each axis, followed by the device type.",
-        "real, target :: x(2, 3)\ncall torch_tensor_from_array(tensor, x, [1, 2], torch_kCPU)",
-        (
-            "Leaving `layout` out needs FTorch 1.1. Neither 1.0 nor 1.1 has `permute_dims` or "
-            "`permute_shape`. `lv.ftorch.advise` writes the call for your array.",
-        ),
-    ),
+    r"No matching definition for argument type\(s\) (?=(?P<types>.{0,600}))": _numba_signature,
 }

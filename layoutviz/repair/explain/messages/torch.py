@@ -1,12 +1,52 @@
-"""Torch's messages."""
+"""Torch's messages about views, memory formats and types."""
 
-from .. import axes, sizes, strides
-from ..answer import BROADCASTING, COST, HIDDEN, STRIDES, TO_C, VIEWS, Answer, Messages
-from ..text import LAST_NUMBER, NUMBER, NUMBERS, SHAPE
+from ....core.arrays import dtype_of
+from ..answer import BROADCASTING, COUPLING, HIDDEN, STRIDES, VIEWS, Answer
+from ..unusual import in_array
+from .hit import Hit, Messages
 
-_CLAUSE = rf"expected size {NUMBER}=={NUMBER}, stride {NUMBER}=={NUMBER} at dim={LAST_NUMBER}"
+_FORMATS = {4: "channels_last", 5: "channels_last_3d"}
 
-TORCH: Messages = {
+
+def _memory_format(hit: Hit) -> Answer:
+    """The message gives the rank that is needed, and not the one that the tensor has."""
+    needed = hit.number("rank")
+    tensor = hit.array(lambda shape: len(shape) != needed)
+    cause = "`channels_last` is an order for the four axes N, C, H and W, and `channels_last_3d` "
+    cause += f"for five. This tensor has {len(tensor.shape) if tensor else 'another number'}"
+    cause += "." if tensor else " of axes."
+    ranks = [len(tensor.shape)] if tensor else [3, 4, 5]
+    fixes = [
+        f"For a batch with {rank} axes, ask for `torch.{name}`."
+        for rank, name in _FORMATS.items()
+        if rank in ranks and rank != needed
+    ]
+    if needed - 1 in ranks:
+        fixes.append(f"To one sample with {needed - 1} axes, add a batch axis with `unsqueeze(0)`.")
+    fix = " ".join([*fixes, "Leave tensors that are not images or volumes alone."])
+    code = "x.unsqueeze(0)" if ranks == [needed - 1] and needed - 1 not in _FORMATS else ""
+    return Answer(STRIDES, cause, fix, code, "If it is one image, with that as `x`")
+
+
+def _double_and_float(hit: Hit) -> Answer | None:
+    """The wordings name the input's type first, except for "expected scalar type"."""
+    is_double = [hit.word(group).lower() in ("double", "float64") for group in ("one", "other")]
+    if is_double[0] == is_double[1]:
+        return None
+    cause = "float64 met float32, and torch converts neither. NumPy's default type and Fortran's "
+    cause += "`real(8)` arrive as float64, and a model's weights are float32 unless you ask."
+    fix = "Convert the input to the model's type, which copies it. Or convert the model once, "
+    fix += "with `model.double()` or `model.float()`."
+    dtypes = {dtype_of(named.array) for named in hit.line.whole} & {"float32", "float64"}
+    is_narrow = dtypes == {"float32"} if len(dtypes) == 1 else hit.word("input") and is_double[1]
+    held, code = ("float32", "x.double()") if is_narrow else ("float64", "x.float()")
+    given = f"With the {held} tensor as `x`"
+    return Answer(COUPLING, cause, fix, code, given, could_be_x=lambda x: dtype_of(x) == held)
+
+
+_TYPE = "Double|Float(?:32|64)?(?!16|8)"
+
+TABLE: Messages = {
     r"view size is not compatible with (the)? input tensors size and stride"
     r"| Cannot view a tensor with shape .{1,200}? and strides": Answer(
         VIEWS,
@@ -14,18 +54,17 @@ TORCH: Messages = {
         "follow each other in memory, as after a transpose, a slice or channels-last.",
         "If the axes are already in the order that you want, use `reshape`, which copies.",
         "x.reshape(shape)",
+        "With your tensor as `x`, and the shape that you asked for as `shape`",
         (HIDDEN,),
-    ),
-    rf"shape \[{SHAPE}\] is invalid for input of size (?P<size>{LAST_NUMBER})": (
-        sizes.torch_reshape
     ),
     r"stride in the given numpy array is negative"
     r"| strides of a given numpy array are negative": Answer(
         STRIDES,
         "The NumPy array runs backwards through memory, as after `[::-1]` or `np.flip`. "
         "Torch has no negative strides, so it cannot share that memory.",
-        "Copy it. `np.ascontiguousarray` is not enough if the reversed axis has length 1.",
+        "Copy it. `np.ascontiguousarray` is not enough if the reversed axis has size 1.",
         "torch.from_numpy(x.copy())",
+        could_be_x=lambda array: bool(in_array(array)),
     ),
     r"as_strided: Negative strides are not supported"
     r"| (^|ValueError:) step must be greater than zero": Answer(
@@ -33,6 +72,7 @@ TORCH: Messages = {
         "Torch has no negative strides, so no view of a tensor can run backwards.",
         "To reverse an axis use `flip`, which copies.",
         "x.flip(axis)",
+        "With your tensor as `x`, and the axis to reverse as `axis`",
     ),
     r"numpy array strides not a multiple of the element byte size"
     r"| DLPack only supports strides which are a multiple of itemsize": Answer(
@@ -53,12 +93,11 @@ TORCH: Messages = {
         VIEWS,
         "The source and the destination are overlapping views of one buffer, as in "
         "`a[1:] = a[:-1]` or `a += a.T`. Values could be overwritten before they are read.",
-        "Clone the source, here `x`, and not the destination.",
+        "Clone the source, and not the destination.",
         "x.clone()",
+        "With the source as `x`",
+        could_be_x=lambda array: False,
     ),
-    rf"sizes \[(?P<shape>{NUMBERS})\], strides \[(?P<strides>{NUMBERS})\], storage offset"
-    rf"(?P<offset>{NUMBER}), and itemsize (?P<item>{NUMBER}) requiring a storage size of {NUMBER}"
-    rf"are out of bounds for storage of size (?P<bytes>{LAST_NUMBER})": strides.out_of_bounds,
     r"self\.stride\(-1\) must be 1 to view | must have a last dimension with stride 1": Answer(
         VIEWS,
         "A view as a type of another size splits or joins neighbours along the last axis. "
@@ -82,42 +121,8 @@ TORCH: Messages = {
         "To convert the values, use `x.astype(dtype)` in NumPy or `x.to(dtype)` in torch. "
         "To reread the bytes, flatten the array first, or trim its last axis.",
     ),
-    r"(grad and param do not obey the gradient layout contract"
-    r"| (?P<ddp>Grad strides do not match bucket view strides))"
-    rf"(.{{0,400}}? grad\.sizes\(\) = \[(?P<shape>{NUMBERS})\], strides\(\) = "
-    rf"\[(?P<strides>{NUMBERS})\] .{{0,200}}? strides\(\) = \[(?P<wanted>{NUMBERS})\])?": (
-        strides.gradient
-    ),
-    rf"{_CLAUSE} (;{_CLAUSE}){{0,31}}": strides.size_and_stride,
-    rf"stride mismatch at index (?P<axis>{NUMBER})\. expected (?P<expected>{NUMBER}),"
-    rf"actual (?P<actual>{LAST_NUMBER})": strides.guard,
-    r"required rank [45] tensor to use channels_last": Answer(
-        STRIDES,
-        "`channels_last` is an order for the four axes N, C, H and W, and `channels_last_3d` for "
-        "five. This tensor has another number of axes.",
-        "If it is one image, add a batch axis first. Leave tensors that are not images alone.",
-        "x.unsqueeze(0)",
-    ),
-    r"(^|RuntimeError:) (invalid argument \d:)? input is not contiguous"
-    r"| Tensors must be contiguous"
-    r"| trying to save a non contiguous tensor": Answer(
-        VIEWS,
-        "The operation needs a tensor that is packed in row-major order. This one is in another "
-        "order or has gaps, as after a transpose, a slice or channels-last.",
-        TO_C,
-        "x.contiguous()",
-    ),
-    r"tensor is non-contiguous, this will lower the performance": Answer(
-        COST,
-        "The operation needs packed memory, so it copies this tensor at every call.",
-        "The results are right. If you use the tensor again, pack it once yourself.",
-        "x.contiguous()",
-    ),
-    rf"expected input \[(?P<shape>{NUMBERS})\] to have (?P<channels>{NUMBER}) channels": (
-        axes.convolution
-    ),
-    rf"target size \(torch\.Size\(\[(?P<target>{NUMBERS})\]\)\) that is different to the input"
-    rf"size \(torch\.Size\(\[(?P<input>{NUMBERS})\]\)\)": axes.loss,
-    rf"copying a param with shape torch\.Size\(\[(?P<held>{NUMBERS})\]\) from checkpoint, the shape"
-    rf"in current model is torch\.Size\(\[(?P<wanted>{NUMBERS})\]\)": axes.permuted,
+    r"required rank (?P<rank>[45]) tensor to use channels_last": _memory_format,
+    r"(?: (?P<input> must have the same dtype, but got | to have the same dtype, but got:"
+    r"| Input d?type \( | Found dtype) | expected scalar type) (?:torch\.(?:cuda\.)?)?"
+    rf"(?P<one>{_TYPE}) .{{1,50}}? (?<!b)(?P<other>{_TYPE})": _double_and_float,
 }

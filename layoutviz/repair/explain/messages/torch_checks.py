@@ -1,18 +1,22 @@
-"""Torch's messages that hold strides."""
+"""Torch's checks that print strides: of a storage, a gradient, and compiled code."""
 
-import re
 from functools import partial
 
-from ...core.addressing import span_of
-from ...core.layout import Layout, describe
-from ...draw import show
-from .answer import COST, DEBUG, SIZE_ONE, STRIDES, Answer, count
-from .text import ints
+from ....core.addressing import span_of
+from ....core.layout import Layout, describe
+from ....draw import show
+from ..answer import COST, DEBUG, SIZE_ONE, STRIDES, Answer, count
+from ..text import LAST_NUMBER, NUMBER, NUMBERS, ints
+from .hit import Hit, Messages
+
+_CLAUSE = rf"expected size {NUMBER}=={NUMBER}, stride {NUMBER}=={NUMBER} at dim={LAST_NUMBER}"
+_SLOWER = "The results are right, but may come more slowly."
 
 
-def out_of_bounds(match: re.Match[str]) -> Answer | None:
-    shape, strides = ints(match["shape"]), ints(match["strides"])
-    [offset], [itemsize], [nbytes] = (ints(match[name]) for name in ("offset", "item", "bytes"))
+def _out_of_bounds(hit: Hit) -> Answer | None:
+    """A view that needs more storage than there is. The message counts the storage in bytes."""
+    shape, strides = hit.numbers("shape"), hit.numbers("strides")
+    offset, itemsize, nbytes = map(hit.number, ("offset", "item", "bytes"))
     if len(shape) != len(strides) or not itemsize:
         return None
     layout, slots = Layout(shape, strides, offset), nbytes // itemsize
@@ -23,8 +27,8 @@ def out_of_bounds(match: re.Match[str]) -> Answer | None:
     needed = span_of(layout).stop
     cause = f"The view reaches past the end of its storage. With {describe(layout)} it needs "
     cause += f"{count(needed, 'element')}, and the storage holds {slots:,}."
-    fix = "Shorten an axis, or mend the strides or the offset. The last element is at "
-    fix += f"offset + Σ (extent − 1)·stride, which must be under {slots:,}."
+    fix = "Shorten an axis, or fix the strides or the offset. The last element is at "
+    fix += f"offset + Σ (size − 1)·stride, which must be under {slots:,}."
     notes: tuple[str, ...] = ()
     if itemsize > 1 and not any(stride % itemsize for stride in strides):
         smaller = Layout(shape, [stride // itemsize for stride in strides], offset)
@@ -36,41 +40,42 @@ def out_of_bounds(match: re.Match[str]) -> Answer | None:
     return Answer(STRIDES, cause, fix, notes=notes, draw=partial(show, layout, buffer=slots))
 
 
-def gradient(match: re.Match[str]) -> Answer:
+def _gradient(hit: Hit) -> Answer:
     """The warnings that a gradient's strides are not its parameter's, or its DDP bucket's."""
     other, fix = "parameter", "Let autograd make the gradient, so that it follows the parameter."
-    code = "model.zero_grad(set_to_none=True)"
-    if match["ddp"]:
+    code, given = "model.zero_grad(set_to_none=True)", "With your network as `model`"
+    if hit.word("ddp"):
         other, code = "DDP bucket", ""
         fix = "Set the model's memory format before you wrap it in DistributedDataParallel. If "
         fix += "the warning stays, call `.contiguous()` after the permute that feeds this layer."
     cause = f"A gradient's strides differ from those of its {other}."
-    layouts = _gradient_layouts(match)
+    layouts = _gradient_layouts(hit)
     if not layouts:
-        return Answer(COST, f"{cause} The results are right, but may come more slowly.", fix, code)
+        return Answer(COST, f"{cause} {_SLOWER}", fix, code, given)
     grad, wanted = layouts
     notes = (f"The gradient has {describe(grad)}, and the {other} has strides {wanted.strides}.",)
     draw = partial(show, wanted, grad, titles=[other, "gradient"])
     if grad.same_addresses(wanted):
         cause += " They differ only on size-1 axes, so every element has the same address in both."
         fix = f"It is harmless, and you can ignore it. To be rid of it: {fix[0].lower()}{fix[1:]}"
-        return Answer(SIZE_ONE, cause, fix, code, notes, draw)
-    cause += " The elements lie in another order. The results are right, but may come more slowly."
-    return Answer(COST, cause, fix, code, notes, draw)
+        return Answer(SIZE_ONE, cause, fix, code, given, notes, draw)
+    cause += f" The elements lie in another order. {_SLOWER}"
+    return Answer(COST, cause, fix, code, given, notes, draw)
 
 
-def _gradient_layouts(match: re.Match[str]) -> list[Layout]:
-    if match["shape"] is None:
+def _gradient_layouts(hit: Hit) -> list[Layout]:
+    """The gradient's layout and the one that it should have, if the warning gives them."""
+    if not hit.word("shape"):
         return []
-    shape, *strides = (ints(match[name]) for name in ("shape", "strides", "wanted"))
+    shape, *strides = map(hit.numbers, ("shape", "strides", "wanted"))
     if any(len(listed) != len(shape) for listed in strides):
         return []
     return [Layout(shape, listed) for listed in strides]
 
 
-def size_and_stride(match: re.Match[str]) -> Answer:
+def _size_and_stride(hit: Hit) -> Answer:
     """Each clause is "size got==expected, stride got==expected at dim=axis"."""
-    clauses = [ints(clause) for clause in match[0].split(";")]
+    clauses = [ints(clause.match[0]) for clause in hit.each(_CLAUSE)]
     sizes, wanted_sizes, strides, wanted, axes = zip(*clauses)
     notes = [
         f"Axis {axis}: size {size} and stride {stride}, expected {size_then} and {then}."
@@ -91,14 +96,29 @@ def size_and_stride(match: re.Match[str]) -> Answer:
     titles = [f"expected, {which}", f"got, {which}"]
     draw = partial(show, Layout(sizes, wanted), Layout(sizes, strides), titles=titles)
     code = "x.contiguous()" if list(wanted) == sorted(wanted, reverse=True) else ""
-    return Answer(STRIDES, cause, fix, code, tuple(notes), draw)
+    return Answer(STRIDES, cause, fix, code, notes=tuple(notes), draw=draw)
 
 
-def guard(match: re.Match[str]) -> Answer:
-    axis, expected, actual = (ints(match[name])[0] for name in ("axis", "expected", "actual"))
+def _guard(hit: Hit) -> Answer:
+    """The reason that torch.compile logs for compiling again."""
+    axis, expected, actual = map(hit.number, ("axis", "expected", "actual"))
     cause = f"torch.compile had to compile again, because an input's stride on axis {axis} is "
     cause += f"now {actual:,}. The code that it had was for stride {expected:,}."
     fix = "Give the input the same layout at every call, outside the compiled function."
-    note = "A stride also changes when a later axis changes length. If your shapes vary, use "
-    note += "`torch.compile(f, dynamic=True)` or pad to one length."
-    return Answer(COST, cause, fix, "x.contiguous()", (note,))
+    note = "A stride also changes when a later axis changes size. If your shapes vary, use "
+    note += "`torch.compile(f, dynamic=True)` or pad to one size."
+    return Answer(COST, cause, fix, "x.contiguous()", "With that input as `x`", (note,))
+
+
+TABLE: Messages = {
+    rf"sizes \[(?P<shape>{NUMBERS})\], strides \[(?P<strides>{NUMBERS})\], storage offset"
+    rf"(?P<offset>{NUMBER}), and itemsize (?P<item>{NUMBER}) requiring a storage size of {NUMBER}"
+    rf"are out of bounds for storage of size (?P<bytes>{LAST_NUMBER})": _out_of_bounds,
+    r"(grad and param do not obey the gradient layout contract"
+    r"| (?P<ddp>Grad strides do not match bucket view strides))"
+    rf"(.{{0,400}}? grad\.sizes\(\) = \[(?P<shape>{NUMBERS})\], strides\(\) = "
+    rf"\[(?P<strides>{NUMBERS})\] .{{0,200}}? strides\(\) = \[(?P<wanted>{NUMBERS})\])?": _gradient,
+    rf"{_CLAUSE} (;{_CLAUSE}){{0,31}}": _size_and_stride,
+    rf"stride mismatch at index (?P<axis>{NUMBER})\. expected (?P<expected>{NUMBER}),"
+    rf"actual (?P<actual>{LAST_NUMBER})": _guard,
+}

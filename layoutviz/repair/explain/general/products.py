@@ -1,0 +1,74 @@
+"""A matrix product whose inner sizes differ, and would agree if a factor were transposed."""
+
+from math import prod
+
+from ....core.typed import Ints
+from ...steps import Reshape, Transpose, as_code
+from ..answer import FORTRAN, VIEWS, Answer, of_shape
+from .facts import Facts
+from .misplaced import OR_WRONG, SCRAMBLES, size_on_other_axis
+
+_PRODUCT = (
+    r"multipli|not aligned|matmul|\bdot\b|inner dim|contracting|batch2|matrix size|mismatch for sum"
+    r"|\bvec\b"
+)
+
+
+def transposed_factor(facts: Facts) -> Answer | None:
+    """Find the factor to transpose, among the shapes in the message or else those on the line.
+
+    >>> lv.explain("mat1 and mat2 shapes cannot be multiplied (121x13 and 121x64)").code
+    'x.T'
+    """
+    if not facts.says(_PRODUCT):
+        return None
+    factors = [shape.numbers for shape in facts.shapes]
+    on_line = [named.shape for named in facts.line.whole]
+    # A batched product's message gives two shapes for the right factor, and none for the left.
+    if len(factors) != 2 or facts.says("batch2"):
+        factors = on_line
+    if len(factors) != 2 or not all(factors):
+        return None
+    left, right = factors
+    inner = right[-2] if len(right) > 1 else right[0]
+    if left[-1] == inner:
+        return None
+    # A linear layer merges all of its input's axes but the last, and reports that shape.
+    for shape in on_line:
+        if len(left) == 2 < len(shape) and (prod(shape[:-1]), shape[-1]) == left:
+            answer = _not_flattened(shape, inner) or size_on_other_axis(shape, -1, inner, facts)
+            return answer or _transposed(shape, right, inner, facts)
+    return _transposed(left, right, inner, facts)
+
+
+def _not_flattened(shape: Ints, features: int) -> Answer | None:
+    if prod(shape[1:]) != features:
+        return None
+    cause = f"The product wants {features:,} values in the last axis. The array of shape {shape} "
+    cause += "has that many in each sample, so probably it was not flattened."
+    fix = "Merge all axes but the first, in the order that the weights were trained on."
+    code = as_code([Reshape((-1, features))], "x")
+    return Answer(VIEWS, cause, fix, code, "With that array as `x`", could_be_x=of_shape(shape))
+
+
+def _transposed(left: Ints, right: Ints, inner: int, facts: Facts) -> Answer | None:
+    fits = {}
+    if len(left) > 1 and left[-2] == inner:
+        fits["left"] = left
+    if len(right) > 1 and right[-1] == left[-1]:
+        fits["right"] = right
+    if not fits:
+        return None
+    meanings = {
+        "left": "the left one is transposed, as when a batch arrives as (features, samples)",
+        "right": "the right one is transposed, as when weights are stored the other way round",
+    }
+    cause = f"The product of {left} and {right} needs the inner sizes to agree, and they are "
+    causes = ", or else ".join(meanings[side] for side in fits)
+    cause += f"{left[-1]:,} and {inner:,}. Probably {causes}. "
+    side, shape = next(iter(fits.items()))
+    *batch, rows, columns = range(len(shape))
+    code = as_code([Transpose((*batch, columns, rows))], "x", for_torch=facts.is_torch(shape))
+    given = f"If it is the {side} one, with that factor as `x`"
+    fix = f"Transpose that factor. {SCRAMBLES}"
+    return Answer(FORTRAN, cause + OR_WRONG, fix, code, given, could_be_x=of_shape(shape))
