@@ -4,20 +4,12 @@
 that are common in practice, and name them. This file puts them in order.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from ....core.layout import Layout
 from ....core.typed import Ints
-from ....draw import Picture, show
-from ... import sizes
-from ...steps import Ravel, Reshape, Slice, Step, Transpose, UnravelColumnMajor, View
-from ..answer import FILES, INTERLEAVING, VIEWS, count
+from ...steps import Ravel, Reshape
 from . import grids, raw
 from .guess import Guess
 
