@@ -90,13 +90,13 @@ def permute_blob(dice: Dice) -> Exercise:
         ),
         layout,
         hint=f"`layout` starts with the fastest axis. `{names[0]}` is fastest: where is it now?",
-        why=f"The layout is the inverse of the order: {moves}. That is for FTorch 1.x. On 2.0 "
-        "this routine takes strides instead, and would silently misread this list.",
+        why=f"The layout is the inverse of the order: {moves}. That holds on FTorch 1.x. "
+        "On 2.0 this routine takes strides instead, and would silently misread this list.",
         mistakes=[
             (
                 [axis + 1 for axis in order],
-                "That is the order, which says where each axis comes from, and is what FTorch 2.0's "
-                "`permute_dims` takes. A layout is its inverse, and says where each axis goes.",
+                "That is the order, which says where each axis comes from, as FTorch 2.0's "
+                "`permute_dims` does. A layout is its inverse, and says where each axis goes.",
             ),
             (sorted(layout), f"That makes `{names[order[0]]}` fastest, and in memory it is not."),
             (layout[::-1], "That starts with the slowest axis. Start with the fastest."),
