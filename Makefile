@@ -6,16 +6,18 @@ VENV := .venv
 BINDER := $(CURDIR)/.binder-env
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
+LESSONS ?= $(sort $(wildcard notebooks/*.ipynb))
 RUNTIME := build/runtime
 
 .PHONY: lab test lint test-browser test-wasm test-install test-colab test-binder
-.PHONY: notebooks docs runtime bench wheel
+.PHONY: notebooks slides handouts docs runtime bench wheel
 
 lab: $(VENV)/.course  ## copy the lessons to my-course/, and open the first
 	$(PY) -m layoutviz lab "$(COURSE)"
 
 test: $(VENV)/.course $(VENV)/.test  ## unit tests, doctests, and every lesson under strict nbval
-	$(PY) -m pytest --doctest-modules --nbval --nbval-current-env tests layoutviz notebooks
+	$(PY) -m pytest --doctest-modules --nbval --nbval-current-env \
+		tests layoutviz notebooks docs/classroom/lesson.py
 
 lint: $(VENV)/.test
 	$(PY) -m ruff check .
@@ -45,6 +47,9 @@ test-binder: $(VENV)/.binder  ## needs micromamba and gfortran
 notebooks: $(VENV)/.course $(VENV)/.test  ## execute the lessons again, in place
 	$(PY) scripts/run_notebooks.py
 	$(PY) scripts/readme_picture.py
+
+slides handouts: $(VENV)/.course $(VENV)/.docs  ## either makes build/slides and build/handouts
+	$(PY) -m docs.classroom $(LESSONS)
 
 docs: $(VENV)/.course $(VENV)/.docs runtime  ## the site, in build/site
 	rm -rf build/site

@@ -3,7 +3,10 @@
 import os
 import re
 from html import escape
+from pathlib import Path
 
+import classroom
+import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 
@@ -35,10 +38,14 @@ def stand_in(source: str, docname: str) -> str | None:
 def preface(code: str, docname: str) -> str:
     tools = [tool for tool in ("torch", "gfortran") if re.search(rf'(import |"){tool}\b', code)]
     uses = f", which uses {' and '.join(tools)}" if tools else ""
+    name = docname.removeprefix("lessons/")
+    for_class = f"""To teach it, there are <a href="../slides/{name}.html">slides</a> and a
+<a href="../handouts/{name}.html">hand-out</a>."""
     return f"""<p class="lv-note lv-preface">This notebook has been run for you, and its controls
 and answer boxes work here. To change its code{uses},
 <a href="../install.html">install the course</a> or
-<a href="{escape(binder(docname))}">use Binder</a>.</p>"""
+<a href="{escape(binder(docname))}">use Binder</a>.
+{for_class if classroom.has_deck(name) else ""}</p>"""
 
 
 def convert(app: Sphinx, doctree: nodes.document) -> None:
@@ -58,5 +65,16 @@ def convert(app: Sphinx, doctree: nodes.document) -> None:
         title.parent.insert(1, nodes.raw("", preface(code, docname), format="html"))
 
 
+def write_for_class(app: Sphinx, error: Exception | None) -> None:
+    """Slides and hand-outs, from the executed copy that myst-nb keeps of each lesson."""
+    if error:
+        return
+    folder = Path(app.env.mystnb_config.output_folder, "lessons")
+    paths = [folder / f"{Path(doc).name}.ipynb" for doc in app.env.found_docs if "lessons/" in doc]
+    taught = (path for path in paths if classroom.has_deck(path.stem))
+    classroom.write(((path.stem, nbformat.read(path, 4)) for path in taught), Path(app.outdir))
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("build-finished", write_for_class)
     app.connect("doctree-read", convert, priority=400)  # before the headings are collected

@@ -1,0 +1,177 @@
+"""An executed notebook as a list of blocks: headings, paragraphs, answers, exhibits, exercises."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import find_lexer_class_by_name
+from pygments.util import ClassNotFound
+
+_MARKDOWN = MarkdownIt().enable("table")
+_NOTEBOOK_ONLY = re.compile(r'(?s)<span class="notebook-only">.*?</span>')
+_LINK_TO_NOTEBOOK = re.compile(r"\[([^\]]*)\]\((?:[\w-]+\.ipynb)?(?:#[^)]*)?\)")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) (?=[A-Z<])")
+_FOLD = re.compile(r"(?s)<details>\s*<summary>(.*?)</summary>(.*?)</details>")
+_DRAWING = re.compile(r"(?ms)^lv\.show\(.*")
+_PICTURE = re.compile(r'(?s)<div class="lv-picture">.*?</svg></div>')
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+    html: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    html: str
+
+    @property
+    def is_prediction(self) -> bool:
+        return self.html.startswith("<p><strong>Predict")
+
+    @property
+    def has_bold(self) -> bool:
+        """A lesson puts in bold only its few key terms and rules, and its exercises' numbers."""
+        return "<strong>" in self.html
+
+    @property
+    def words(self) -> int:
+        return len(self.html.split())
+
+    def in_sentences(self) -> str:
+        """The HTML with each sentence as a paragraph, which is easier to read from a screen.
+
+        >>> Paragraph("<p>One <code>a. B</code>. Two? <em>Three. Four.</em></p>").in_sentences()
+        '<p>One <code>a. B</code>.</p><p>Two?</p><p><em>Three. Four.</em></p>'
+        """
+
+        def broken(space: re.Match[str]) -> str:
+            before = self.html[: space.start()]
+            is_outside_tags = before.count("<") - 1 == 2 * before.count("</")
+            return "</p><p>" if is_outside_tags and before.count("(") == before.count(")") else " "
+
+        return _BETWEEN_SENTENCES.sub(broken, self.html)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a prediction keeps folded."""
+
+    html: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A list or a table."""
+
+    html: str
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Code and what it shows, each as HTML. Folded code is left out, so either may be empty."""
+
+    code: str
+    output: str = ""
+    is_cell: bool = True  # False for code that is quoted in the text
+    gist: str = ""  # the code without a last statement that only draws its result
+
+    @property
+    def has_picture(self) -> bool:
+        return "<svg" in self.output or "<img" in self.output
+
+    @property
+    def is_explorer(self) -> bool:
+        return 'class="lv-explorer"' in self.output
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """An exercise's cell. The paragraph before it holds the question."""
+
+    picture: str
+    hint: str
+    solution: str
+
+
+Block = Heading | Paragraph | Answer | Listing | Exhibit | Exercise
+
+
+def blocks_of(notebook: NotebookNode) -> list[Block]:
+    """All that a reader without a kernel needs, in order."""
+    blocks: list[Block] = []
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            blocks += _markdown_blocks(cell.source)
+        elif cell.cell_type == "code":
+            blocks += _code_blocks(cell)
+    return blocks
+
+
+def _markdown_blocks(source: str) -> Iterator[Block]:
+    text = _LINK_TO_NOTEBOOK.sub(r"\1", _NOTEBOOK_ONLY.sub("", source))
+    # Splitting gives the text before the first fold, then each fold's summary, inside and sequel.
+    before, *rest = _FOLD.split(text)
+    yield from _unfolded_blocks(before)
+    for inside, after in zip(rest[1::3], rest[2::3]):
+        yield Answer(_MARKDOWN.render(inside))
+        yield from _unfolded_blocks(after)
+
+
+def _unfolded_blocks(text: str) -> Iterator[Block]:
+    for node in SyntaxTreeNode(_MARKDOWN.parse(text)).children:
+        html = _MARKDOWN.renderer.render(node.to_tokens(), _MARKDOWN.options, {})
+        if node.type == "heading":
+            yield Heading(int(node.tag[1]), node.children[0].content.replace("`", ""), html)
+        elif node.type == "fence":
+            yield Exhibit(_highlighted(node.content, node.info), is_cell=False)
+        elif node.type in ("table", "bullet_list", "ordered_list"):
+            yield Listing(html)
+        elif not html.startswith("<p><strong>Next:"):
+            yield Paragraph(html)
+
+
+def _code_blocks(cell: NotebookNode) -> Iterator[Block]:
+    output = "".join(map(_output_html, cell.outputs))
+    folds = dict(_FOLD.findall(output.replace(' style="cursor:pointer"', "")))
+    is_folded = "hide-input" in cell.metadata.get("tags", [])
+    if ".check(" in cell.source and "Solution" in folds:
+        picture = "".join(_PICTURE.findall(output))
+        yield Exercise(picture, folds.get("Hint", ""), folds["Solution"])
+    elif "lv.progress(" in cell.source:
+        return
+    elif output or (cell.source.strip() and not is_folded):
+        code = "" if is_folded else cell.source
+        gist = _DRAWING.sub("", code).strip()
+        yield Exhibit(_highlighted(code, "python"), output, gist=_highlighted(gist, "python"))
+
+
+def _output_html(output: NotebookNode) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return str(data["text/html"])
+    if "image/png" in data:
+        alt = escape(data.get("text/plain", "A picture"))
+        return f'<img src="data:image/png;base64,{data["image/png"]}" alt="{alt}">'
+    text = output.get("text") or data.get("text/plain", "")
+    return f'<pre class="printed">{escape(text.rstrip())}</pre>' if text.strip() else ""
+
+
+def _highlighted(code: str, language: str) -> str:
+    if not code:
+        return ""
+    try:
+        lexer = find_lexer_class_by_name(language or "text")
+    except ClassNotFound:
+        lexer = find_lexer_class_by_name("text")
+    return (
+        f'<pre class="code">{highlight(code, lexer(), HtmlFormatter(nowrap=True)).rstrip()}</pre>'
+    )
