@@ -18,7 +18,7 @@ _NOTEBOOK_ONLY = re.compile(r'(?s)<span class="notebook-only">.*?</span>')
 _LINK_TO_NOTEBOOK = re.compile(r"\[([^\]]*)\]\((?:[\w-]+\.ipynb)?(?:#[^)]*)?\)")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) (?=[A-Z<])")
 _FOLD = re.compile(r"(?s)<details>\s*<summary>(.*?)</summary>(.*?)</details>")
-_DRAWING = re.compile(r"(?ms)^lv\.show\(.*")
+_SHOWING = re.compile(r"(?m)^(?:lv\.show|print)\(.*(?:\n[ )].*)*\n?")  # with its further lines
 _PICTURE = re.compile(r'(?s)<div class="lv-picture">.*?</svg></div>')
 
 
@@ -82,7 +82,7 @@ class Exhibit:
     code: str
     output: str = ""
     is_cell: bool = True  # False for code that is quoted in the text
-    gist: str = ""  # the code without a last statement that only draws its result
+    gist: str = ""  # the code without the statements that only print or draw its results
 
     @property
     def has_picture(self) -> bool:
@@ -150,7 +150,7 @@ def _code_blocks(cell: NotebookNode) -> Iterator[Block]:
         return
     elif output or (cell.source.strip() and not is_folded):
         code = "" if is_folded else cell.source
-        gist = _DRAWING.sub("", code).strip()
+        gist = _SHOWING.sub("", code).strip()
         yield Exhibit(_highlighted(code, "python"), output, gist=_highlighted(gist, "python"))
 
 

@@ -15,6 +15,7 @@ from .lesson import Answer, Block, Exercise, Exhibit, Heading, Listing, Paragrap
 MAX_CODE_LINES = 5  # Next to a picture, longer code would leave the picture too small to read.
 MAX_WORDS = 70  # Two paragraphs share a slide only up to this length, which fits beside a picture.
 SCRIPTS = ["../_static/js/states.js", "../_static/js/explorers.js", "slides.js"]
+_TUPLE = re.compile(r"\(\d+(?:, \d+)+\)(?![^<>]*>)")  # outside any tag
 _STATES = re.compile(r'(?<=data-states=")[^"]+')
 
 
@@ -163,7 +164,8 @@ def _html(slide: Slide, footer: str) -> str:
     label = f'<span class="label">{slide.label}</span>' if slide.label else ""
     reveal = f'<div class="reveal">{slide.reveal}</div>' if slide.reveal else ""
     figure = f"<figure><div>{slide.figure}</div></figure>" if slide.figure else ""
+    text = _TUPLE.sub(r'<span class="tuple">\g<0></span>', slide.text + reveal)
     return f"""
 <section class="slide"><header><h2>{escape(slide.title)}</h2>{label}</header>
-<div class="body"><div class="text">{slide.text}{reveal}</div>{figure}</div>
+<div class="body"><div class="text">{text}</div>{figure}</div>
 <footer>{footer}</footer><template>{"".join(slide.notes)}</template></section>"""
