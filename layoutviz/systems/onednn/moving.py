@@ -74,8 +74,8 @@ def show_reorder(src: Format | Layout, dst: Format | Layout, buffer: Any = None)
     moved = _Moved(values, source, target)
     return Picture(
         [
-            _memory("source", before, size=len(values), values=values),
-            _memory("destination", after, values=moved, is_copy=True, has_grids=False),
+            _memory("source", source, before, size=len(values), values=values),
+            _memory("destination", target, after, values=moved, is_copy=True, has_grids=False),
         ]
     )
 
@@ -85,9 +85,8 @@ def _name_of(side: Addressing) -> str:
     return side.tag if isinstance(side, Format) else describe(strided(side))
 
 
-def _memory(role: str, reading: Reading, **options: Any) -> Buffer:
+def _memory(role: str, side: Addressing, reading: Reading, **options: Any) -> Buffer:
     """The strip for one side of a reorder, with its blocks bracketed."""
-    side = reading.layout
     title = f"{role} memory: {_name_of(side)}"
     return Buffer(
         [reading], title=title, band=block_size(side) if is_blocked(side) else 0, **options
