@@ -27,7 +27,8 @@ def hunt_image(dice: Dice) -> Exercise:
         lambda _: expected + 100,
         spelt=f"{stored}.transpose(2, 0, 1)",
         given={"expected": expected, "got": got},
-        hint="Read `got` in order: which axis of `expected` changes fastest? "
+        hint="Follow the first few values of `got`, and find each one in `expected`. Which index "
+        "changes from one to the next? That axis is the fastest in `got`. "
         "`lv.diagnose(expected, got)` finds the repair too.",
         why="The file stores (row, column, channel). Reshape to that first, and then transpose.",
         mistakes=[
@@ -35,7 +36,8 @@ def hunt_image(dice: Dice) -> Exercise:
             (stored, "That is the image as it is stored. Now bring the channel axis to the front."),
             (
                 f"{stored}.transpose(1, 2, 0)",
-                "That is the inverse permutation. List where each new axis comes from.",
+                "That order is the inverse of the one that you need. For each new axis, list the "
+                "old axis that it comes from.",
             ),
         ],
     )
@@ -66,7 +68,8 @@ def hunt_lost_write(dice: Dice) -> Exercise:
         x.copy(order="F"),
         spelt='x.copy(order="F")',
         given={"x": x},
-        hint='Which order must the memory have? `lv.check_handover(x, "f2py")` says.',
+        hint="Fortran can use the memory as it is only if the first index is the fastest. "
+        '`lv.check_handover(x, "f2py")` says whether that is so.',
         why="f2py shares a column-major array. Keep that array, since the results arrive in it.",
         mistakes=[
             (
@@ -77,7 +80,8 @@ def hunt_lost_write(dice: Dice) -> Exercise:
             (x.T, f"That is shared, but it is the transpose, and the routine wants {m}×{n}."),
             (
                 x.ravel().reshape(m, n, order="F"),
-                "That is shared, but scrambled: the memory was relabelled, and it has to move.",
+                "That is shared, but scrambled. A reshape only reads the same memory in another "
+                "way, and here the values have to move, so make a copy.",
             ),
         ],
     )
@@ -132,21 +136,23 @@ def hunt_coupler(dice: Dice) -> Exercise:
         given={"handed": t.ravel(order="F").reshape(pcols, pver)},
         hint="Read row by row, `handed` is Fortran's memory. How long is one level there?",
         why="Undo the scramble on the whole array, and only then drop the unused rows. The "
-        "lasting fix is the default layout, with which `handed[:ncol]` is right as it stands.",
+        "lasting fix is to leave `layout` out of the call, since `handed[:ncol]` is then right.",
         mistakes=[
             (
                 f"handed[:{ncol}]",
-                "Still the bug. A reshape to the same shape does nothing: flatten first.",
+                "That is what the network got, so the bug is still there. First reshape `handed` "
+                "to the shape that the memory has, which is (pver, pcols).",
             ),
             (
                 "handed.T",
-                "`handed` is not the transpose of `t`, so `.T` cannot mend it. Reshape first.",
+                "`handed` is not the transpose of `t`, so `.T` cannot fix it. Reshape first.",
             ),
-            (t, "That is all of `t`, mended. Now drop the unused columns of air."),
-            (t[:ncol].T, "Those are the right values, as (pver, ncol). One more step."),
+            (t, "That is all of `t`, unscrambled. Now drop the unused columns of air."),
+            (t[:ncol].T, "Those are the right values, as (pver, ncol). Now transpose them."),
             (
                 f"handed[:{ncol}].reshape({pver}, {ncol}).T",
-                "That cuts before it mends. In memory, the unused cells come after each level.",
+                "That cuts too early. In memory the unused cells come after each level, so "
+                "unscramble the whole array first.",
             ),
         ],
     )

@@ -53,7 +53,9 @@ def interleave_sound(dice: Dice) -> Exercise:
         spelt=f"samples.reshape({frames}, {channels}).T",
         given={"samples": tracks.T.ravel()},
         hint="The channel changes fastest, so split the axis with the channel last. Then move it.",
-        why="Reshape to the order that the memory has, and then transpose to the order you want.",
+        why="First reshape to the shape that the memory has, and then transpose to the one that "
+        'you want. In einops: `rearrange(samples, "(time channel) -> channel time", '
+        f"channel={channels})`.",
         mistakes=[
             (
                 f"samples.reshape({channels}, -1)",
@@ -77,6 +79,8 @@ def interleave_rotary(dice: Dice) -> Exercise:
         (f"halves: features 0 and {pairs}, 1 and {pairs + 1}, and so on", (2, pairs)),
     ]
     (has, split), (wants, other) = dice.order(*styles)
+    names = ["pair", "member"] if split == (pairs, 2) else ["member", "pair"]
+    parts, swapped_parts = " ".join(names), " ".join(reversed(names))
     swapped = f"x.reshape{tokens, *split}.swapaxes(1, 2)"
     return ask(
         f"Rotary embeddings turn features in pairs. `x` has {tokens} tokens of {2 * pairs} "
@@ -88,10 +92,12 @@ def interleave_rotary(dice: Dice) -> Exercise:
         given={"x": x},
         hint="Split the features into (pair, member) or (member, pair), as `x` has them. "
         "Swap those two axes, and merge them again.",
-        why=f"`x` splits as {split}. Swapping the two parts changes which of them is fastest.",
+        why=f"The features of `x` split as {split}. Swapping the two parts changes which of them "
+        f'is fastest. In einops: `rearrange(x, "token ({parts}) -> token ({swapped_parts})", '
+        "member=2)`.",
         mistakes=[
             (x, "That changes nothing. A split and a merge need a swap between them."),
-            (swapped, "The order is right. Now merge the last two axes again."),
+            (swapped, "The swap is right. Now merge the last two axes again."),
             (
                 f"x.reshape{tokens, *other}.swapaxes(1, 2).reshape{x.shape}",
                 f"That converts the other way. `x` splits as {split}, not {other}.",
@@ -117,7 +123,9 @@ def interleave_qkv(dice: Dice) -> Exercise:
         spelt=f"fused.reshape{split}[:, :, {part}]",
         given={"fused": fused},
         hint="A row has three axes in it. List them from the slowest to the fastest.",
-        why="A row splits as (head, q/k/v, feature). The port assumed (q/k/v, head, feature).",
+        why="A row splits as (head, q/k/v, feature), but the port assumed (q/k/v, head, feature). "
+        'In einops: `rearrange(fused, "token (head part feature) -> part token head feature", '
+        f"head={heads}, part=3)[{part}]`.",
         mistakes=[
             (bug, "That is the bug. It assumes that the q of every head comes before any k."),
             (
@@ -126,7 +134,7 @@ def interleave_qkv(dice: Dice) -> Exercise:
             ),
             (
                 f"fused.reshape{split}",
-                f"The split is right. Now pick {name} from the axis of extent 3.",
+                f"The split is right. Now pick {name} from the axis of size 3.",
             ),
             *(
                 (

@@ -148,6 +148,15 @@ def test_a_half_batch_is_not_taken_for_raw_bytes(held, asked):
         assert "also fit the wrong dtype" in why.cause
 
 
+def test_the_values_show_whether_fortrans_shape_was_already_reversed():
+    field = np.add.outer(np.sin(np.arange(60) / 9), np.cos(np.arange(85) / 7)).astype("f4") + 3
+    x = read(record(field), "f4")
+    assert np.array_equal(fixed(explained(lambda: x.reshape(60, 85)), x), field)
+    assert np.array_equal(fixed(explained(lambda: x.reshape(85, 60)), x), field.T)
+    pasted = lv.explain("cannot reshape array of size 5102 into shape (85,60)")
+    assert 'order="F"' in pasted.code and "(60, 85):\n    x[1:-1].reshape(85, 60)\n" in str(pasted)
+
+
 def test_a_file_read_on_the_failing_line_is_raw_bytes(tmp_path):
     wanted, path = np.arange(24, dtype="f4").reshape(4, 6), tmp_path / "a.bin"
     wanted.tofile(path)

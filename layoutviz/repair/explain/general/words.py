@@ -52,8 +52,9 @@ def packing(facts: Facts) -> Answer | None:
     answer = _packed(order, facts.is_torch())
     answer = replace(answer, could_be_x=lambda array: not _is_packed(array, order))
     if facts.says(r"^\w*Warning") and facts.says(r"perform|slow|fast|cop(y|ie)"):
-        fix = "The results are right. If you use the array again, pack it once yourself."
-        cause = "The operation needs packed memory, so it probably copies this array at every call."
+        fix = "The results are right. If you use it again, pack it once yourself."
+        noun = "tensor" if facts.is_torch() else "array"
+        cause = f"The operation needs packed memory, so it probably copies this {noun} each time."
         return replace(answer, lesson=COST, cause=cause, fix=fix)
     arrays = facts.line.arrays
     if arrays and all(named.is_whole and _is_packed(named.array, order) for named in arrays):

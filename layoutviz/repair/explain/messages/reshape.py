@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import prod
 
 from ....core.typed import Ints
+from ....draw import Code
 from ...steps import as_code
 from .. import miscount
 from ..answer import VIEWS, Answer, count
@@ -76,10 +77,12 @@ def _likeliest(fact: str, guesses: list[Guess], size: int, is_torch: bool) -> An
     cause = f"{fact} This is probably {best.cause}."
     if others:
         cause += f" The numbers also fit {'; or '.join(other.cause for other in others)}."
-    notes = tuple(
-        f"If it is {other.cause}, with {other.x} as `x`: `{code}`."
-        for other, code in zip(others, codes[1:])
-    )
+    notes: tuple[str | Code, ...] = ()
+    if best.otherwise:
+        condition, steps = best.otherwise
+        notes += f"Or, if {condition}:", Code(as_code(steps, "x", for_torch=is_torch))
+    for other, code in zip(others, codes[1:]):
+        notes += (f"If it is {other.cause}, with {other.x} as `x`: `{code}`.",)
     given = f"With {best.x} as `x`"
     if best.is_risky:
         return Answer(best.lesson, cause, f"{best.fix} {given}: `{codes[0]}`.", notes=notes)

@@ -28,13 +28,13 @@ def guesses(size: int, shape: Ints, array: Any, is_torch: bool, is_raw: bool) ->
     if not size or 0 in shape:
         return []
     if -1 in shape:
-        found = list(raw.record_of_unknown_length(size, shape))
+        found = list(raw.one_record(size, shape, array))
     else:
         retyped = [] if is_torch else list(raw.other_dtype(size, shape, array, is_raw))
         widths = [] if is_torch else list(raw.record_of_other_width(size, shape, array))
         sure = [guess for guess in retyped if not guess.is_risky]
         risky = [guess for guess in retyped if guess.is_risky]
-        found = [*sure, *_by_likelihood(size, shape, widths), *risky]
+        found = [*sure, *_by_likelihood(size, shape, array, widths), *risky]
     if array is None:  # A tensor is seldom flat, so its code must not count on that.
         return [_for_any_rank(guess) if is_torch else guess for guess in found]
     if array.ndim == 1:
@@ -52,10 +52,12 @@ def _for_any_rank(guess: Guess) -> Guess:
     return guess._replace(steps=[Ravel(), *guess.steps], x="your tensor")
 
 
-def _by_likelihood(size: int, shape: Ints, other_widths: list[Guess]) -> Iterator[Guess]:
+def _by_likelihood(
+    size: int, shape: Ints, array: Any, other_widths: list[Guess]
+) -> Iterator[Guess]:
     """The guesses that keep the dtype. Those that fit fewest sizes by chance come first."""
     yield from grids.multiples(size, shape)
-    yield from raw.one_record(size, shape)
+    yield from raw.one_record(size, shape, array)
     if len(shape) == 1:
         return
     yield from grids.alpha(size, shape)

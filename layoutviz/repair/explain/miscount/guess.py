@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ....draw import Picture
 from ...steps import Step
 
+Draw = Callable[[], Picture]
+
 FLAT = "your flat array"
 
 
@@ -15,5 +17,6 @@ class Guess(NamedTuple):
     fix: str
     steps: list[Step]
     x: str = "your array"  #: What the steps must be given.
-    draw: Callable[[], Picture] | None = None
+    draw: Draw | None = None
     is_risky: bool = False  #: If the guess is wrong, its steps would corrupt the values.
+    otherwise: tuple[str, list[Step]] | None = None  #: A condition, and the steps if it holds.

@@ -12,43 +12,68 @@ from ....core.layout import Layout
 from ....core.typed import Ints
 from ....draw import show
 from ... import sizes
-from ...steps import Ravel, Reshape, Slice, Step, UnravelColumnMajor, View
+from ...steps import Ravel, Reshape, Slice, Step, UnravelColumnMajor, View, run
 from ..answer import FILES
-from .guess import FLAT, Guess
+from .guess import FLAT, Draw, Guess
 
 MIN_RECORD = 16  # values. Among smaller numbers, a difference of 2 or 4 comes about by chance.
 SAMPLE = 4096  # values that are looked at, to tell their type
+CORNER = 32  # values along each axis that are looked at, to tell their order
+CLEARLY_SMOOTHER = 2  # times. Noise is as rough in one order as in the other.
 NEARLY_ALL = 0.9  # Random bytes make an ordinary float32 about a quarter of the time.
 
 _RECORD = "a Fortran record with a 4-byte marker at each end"
-_DROP = "Drop the two markers. If you have already reversed Fortran's shape, use a plain reshape."
 
 
-def _as_fortran_wrote(shape: Ints) -> Step:
-    """Fortran's order, unless the shape is flat, or starts with -1 and so is already reversed."""
-    return Reshape(shape) if len(shape) == 1 or shape[0] == -1 else UnravelColumnMajor(shape)
+def _in_record(
+    cause: str, unwrap: list[Step], shape: Ints, array: Any, x: str, draw: Draw | None = None
+) -> Guess:
+    """The guess at one record, whose markers `unwrap` drops.
 
-
-def _record(size: int, shape: Ints) -> Guess:
-    """Fortran writes a record's length before it and after it."""
-    inside = Layout((size - 2,), (1,), 1)
-    draw = partial(show, inside, buffer=size, titles="the values, between two markers")
-    return Guess(
-        FILES, _RECORD, _DROP, [Slice((slice(1, -1),)), _as_fortran_wrote(shape)], FLAT, draw
+    The message does not say whether the shape is Fortran's own or has been reversed for NumPy. The
+    first is assumed, unless the values show otherwise. A shape that starts with -1 is reversed.
+    """
+    guess = Guess(FILES, cause, "Drop the two markers.", [*unwrap, Reshape(shape)], x, draw)
+    if len(shape) == 1 or shape[0] == -1:
+        return guess
+    ways = [
+        (f"the shape is as Fortran declares it, {shape}", [*unwrap, UnravelColumnMajor(shape)]),
+        (f"you have reversed the shape, and Fortran declares {shape[::-1]}", guess.steps),
+    ]
+    fix = guess.fix
+    has_numbers = isinstance(array, np.ndarray) and array.dtype.kind in "iufc"
+    if has_numbers and array.ndim == 1 and _starts_with_marker(array):
+        declared, reversed_ = (
+            _roughness(run(steps, np.ascontiguousarray(array))) for _, steps in ways
+        )
+        if reversed_ < declared / CLEARLY_SMOOTHER:
+            ways.reverse()
+            fix += " The values are much smoother in row-major order."
+    (condition, steps), otherwise = ways
+    return guess._replace(
+        fix=f"{fix} The code assumes that {condition}.", steps=steps, otherwise=otherwise
     )
 
 
-def one_record(size: int, shape: Ints) -> Iterator[Guess]:
-    """Two values too many."""
-    if prod(shape) >= MIN_RECORD and any(w.grid[0] == 1 for w in sizes.records(size, shape)):
-        yield _record(size, shape)
+def _roughness(values: np.ndarray) -> float:
+    """The mean step between neighbours in a corner of the array, summed over its axes."""
+    with np.errstate(all="ignore"):
+        corner = abs(values[(slice(CORNER),) * values.ndim]).astype(float)
+        axes = [axis for axis, size in enumerate(corner.shape) if size > 1]
+        return float(sum(abs(np.diff(corner, axis=axis)).mean() for axis in axes))
 
 
-def record_of_unknown_length(size: int, shape: Ints) -> Iterator[Guess]:
-    """Two values left over, for a shape that has a -1."""
-    row = -prod(shape)
-    if size > row > MIN_RECORD // 2 and size % row == 2:
-        yield _record(size, shape)
+def one_record(size: int, shape: Ints, array: Any) -> Iterator[Guess]:
+    """Two values too many: Fortran writes a record's length before it and after it."""
+    if -1 in shape:
+        row = -prod(shape)
+        fits = size > row > MIN_RECORD // 2 and size % row == 2
+    else:
+        fits = prod(shape) >= MIN_RECORD and any(w.grid[0] == 1 for w in sizes.records(size, shape))
+    if fits:
+        inside = Layout((size - 2,), (1,), 1)
+        draw = partial(show, inside, buffer=size, titles="the values, between two markers")
+        yield _in_record(_RECORD, [Slice((slice(1, -1),))], shape, array, FLAT, draw)
 
 
 def records(size: int, shape: Ints) -> Iterator[Guess]:
@@ -98,7 +123,7 @@ def record_of_other_width(size: int, shape: Ints, array: Any) -> Iterator[Guess]
     how, itemsize, steps = ways[size]
     if array is None or (array.itemsize == itemsize and _starts_with_marker(array)):
         x = f"the flat array of {itemsize}-byte values that you read"
-        yield Guess(FILES, f"{_RECORD}, {how}", _DROP, [*steps, _as_fortran_wrote(shape)], x)
+        yield _in_record(f"{_RECORD}, {how}", steps, shape, array, x)
 
 
 def _starts_with_marker(array: np.ndarray) -> bool:
