@@ -54,10 +54,7 @@ def _found(search: Search, x: Any, fits: list[Try]) -> Fit:
     else:
         text += ["The function gives `expected` for `x` as it is:", Code(code)]
     others = "" if rivals else f"No other of the {search.count} tried fits. "
-    difference = f"The largest difference is {best.score.largest:.1g}, {_tolerance(search)}."
-    if not best.score.largest:
-        difference = "The output is exactly equal."
-    text += [f"{difference} {others}{_calls(search)}"]
+    text += [f"{_tolerance(search)} {others}{_calls(search)}"]
     return Fit(True, bool(rivals), search.array_of(chain), code, tuple(text))
 
 
@@ -133,7 +130,11 @@ def _code(chain: Chain, x: Any) -> str:
 
 
 def _tolerance(search: Search) -> str:
-    return "within your tolerance" if search.judge.is_given else "which is rounding noise"
+    if search.judge.is_given:
+        return "The outputs agree within your tolerance."
+    if not search.judge.limit:
+        return "The outputs are equal."
+    return f"The outputs agree up to rounding, a relative {search.judge.limit:.0e}."
 
 
 def _calls(search: Search) -> str:
