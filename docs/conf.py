@@ -16,7 +16,9 @@ os.environ["LAYOUTVIZ_STATIC"] = "1"
 project = html_title = "layoutviz"
 copyright = "2026, the layoutviz authors"
 extensions = ["myst_nb", "sphinx.ext.autodoc"]
-extensions += [f"extensions.{name}" for name in ("api", "cells", "gallery", "outputs", "runtime")]
+extensions += [
+    f"extensions.{name}" for name in ("api", "cells", "examples", "gallery", "outputs", "runtime")
+]
 
 html_theme = "furo"
 html_theme_options = {
@@ -28,12 +30,13 @@ html_theme_options = {
     },
 }
 html_static_path = ["_static", "../layoutviz/draw/hover.js"]
-html_css_files = ["site.css", "forms.css", "front.css"]
-html_js_files = ["hover.js"] + [  # Each may use those before it.
+html_static_path += [f"../layoutviz/interactive/viewer.{kind}" for kind in ("js", "css")]
+html_css_files = ["site.css", "forms.css", "front.css", "viewer.css"]
+html_js_files = ["hover.js", "viewer.js"] + [  # Each may use those before it.
     f"js/{name}.js"
     for name in (
         *("copy", "states", "explorers", "python", "forms"),
-        *("files", "examples", "playground", "exercises"),
+        *("files", "examples", "viewers", "playground", "exercises"),
     )
 ]
 html_favicon = "_static/icon.svg"

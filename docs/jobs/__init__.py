@@ -11,6 +11,7 @@ from layoutviz.interactive.play import play
 
 from .exercises import check
 from .fix import advise, diagnose, explain, recover
+from .viewer import steer, view
 
 JOBS: dict[str, Callable[..., Any]] = {
     "advise": advise,
@@ -19,6 +20,8 @@ JOBS: dict[str, Callable[..., Any]] = {
     "explain": explain,
     "play": play,
     "recover": recover,
+    "steer": steer,
+    "view": view,
 }
 
 

@@ -1,50 +1,31 @@
 """The four forms of "Fix my array"."""
 
-from contextlib import chdir
-from io import BytesIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TypedDict
-
-import numpy as np
-
 import layoutviz as lv
-from layoutviz.core.errors import quoted
 from layoutviz.draw import Report, page
+
+from .fields import File, opened, read_array, read_parts, read_tolerance
 
 MAX_LAYOUTS = 6  # drawn from one log
 
 
-class File(TypedDict):
-    name: str
-    bytes: memoryview
-
-
 def recover(file: File, shape: str, dtype: str) -> page.Text:
-    name = Path(file["name"]).name
-    is_npy = bytes(file["bytes"][:6]) == np.lib.format.MAGIC_PREFIX
-    with TemporaryDirectory() as folder, chdir(folder):
-        Path(name).write_bytes(file["bytes"])
-        source = _array(file) if is_npy else name
+    """The report on a file, and a program that reads it. The two hints may be empty."""
+    with opened(file) as (source, source_code):
         found = lv.recover(source, shape.strip() or None, dtype.strip() or None)
         report = found._html()
-    opening = f"np.load({name!r})" if is_npy else repr(name)
-    program = f"import numpy as np\nsource = {opening}\narray = {found.code}"
+    program = f"import numpy as np\nsource = {source_code}\narray = {found.code}"
     return page.Text(f"{report}<p>As a whole program:</p>{page.preformatted(program)}")
 
 
-def diagnose(expected: File, got: File) -> Report:
-    return lv.diagnose(_array(expected), _array(got))
-
-
-def _array(file: File) -> np.ndarray:
-    try:
-        return np.lib.format.read_array(BytesIO(file["bytes"]), allow_pickle=False)
-    except Exception as error:  # A damaged header can raise nearly anything.
-        raise lv.LayoutError(
-            f"{quoted(file['name'])} cannot be read as a .npy file of numbers ({error}). "
-            'Write one with `np.save("name.npy", array)`.'
-        ) from None
+def diagnose(expected: File, got: File, rtol: str, atol: str, parts: str) -> Report:
+    """The diagnosis of two .npy files. The other three fields may be empty."""
+    return lv.diagnose(
+        read_array(expected),
+        read_array(got),
+        rtol=read_tolerance(rtol, "rtol"),
+        atol=read_tolerance(atol, "atol"),
+        parts=read_parts(parts),
+    )
 
 
 def explain(text: str) -> list[object]:

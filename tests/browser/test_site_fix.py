@@ -20,6 +20,8 @@ from tests.browser.site import (
     tab_to,
     visitor,
 )
+from tests.browser.steering import make_moves, slider
+from tests.interactive.raw_files import CASES
 
 pytestmark = pytest.mark.browser
 TERRAIN = get_sample_data("jacksboro_fault_dem.npz")["elevation"][:120, :170].astype(np.float32)
@@ -94,6 +96,54 @@ def test_a_chosen_npy_file_is_recovered_to_the_shape_that_is_typed(fix, tmp_path
     assert np.array_equal(array_from(result_of(form)), TERRAIN)
 
 
+def viewer_of(tab, **files):
+    drop(form_for(tab, "recover"), **files)
+    viewer = tab.get_by_role("region", name="Steer it by eye").locator(".lv-viewer")
+    expect(viewer).to_be_visible()
+    return viewer
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("all 18 fields", "the shorter record", "the mask", "rows without their index"),
+        *("V plane, gap 7", "a struct's double", "both channels"),
+    ],
+)
+def test_the_viewer_alone_reads_a_file_that_is_not_one_grid(fix, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data, moves, expected = CASES[name]
+    Path(MARKUP).write_bytes(data)
+    viewer = viewer_of(fix, **{MARKUP: data})
+    make_moves(viewer, [("guess", "plain bytes"), *moves])
+    expect(viewer.locator("[data-copies]")).to_have_text("Copy")
+    assert np.array_equal(array_from(viewer.locator(".lv-code")), expected) and fits_a_phone(fix)
+
+
+def test_the_viewer_works_by_keyboard_and_outlives_a_stopped_python(fix):
+    viewer = viewer_of(fix, map=TERRAIN.tobytes())
+    tab_to(slider(viewer, "Row length"))
+    fix.keyboard.press("ArrowRight")
+    expect(viewer.get_by_role("status")).to_contain_text("Shape (119, 171)")
+    fix.evaluate("python.stop('Stopped.')")
+    fix.keyboard.press("ArrowRight")
+    expect(viewer.get_by_role("status")).to_contain_text("Shape (118, 172)")
+    expect(slider(viewer, "Row length")).to_be_focused()
+    for control in viewer.locator("input, select, button").all():
+        expect(control).to_have_accessible_name(re.compile(r"\w"))
+
+
+def test_a_file_that_recover_refuses_has_a_viewer_and_an_empty_one_has_none(fix):
+    form = form_for(fix, "recover")
+    form.get_by_label("Shape").fill("900, 900")
+    drop(form, map=TERRAIN.tobytes())
+    expect(result_of(form).get_by_role("alert")).to_be_visible()
+    expect(fix.locator(".lv-viewer").get_by_role("status")).to_contain_text("past the end")
+    drop(form, nothing=b"")
+    expect(result_of(form).get_by_role("alert")).to_contain_text("empty")
+    expect(fix.locator(".lv-viewer")).to_be_hidden()
+
+
 def test_two_arrays_give_a_line_that_mends_the_second(fix):
     got = TERRAIN[::-1].T.reshape(120, 170)
     form = form_for(fix, "diagnose")
@@ -102,21 +152,51 @@ def test_two_arrays_give_a_line_that_mends_the_second(fix):
     assert np.array_equal(eval(line, {"got": got, "np": np}), TERRAIN)
 
 
+def test_the_tolerance_that_a_report_suggests_can_be_typed(fix):
+    noise = np.random.default_rng(0).normal(0, 1e-3, TERRAIN.shape)
+    expected = TERRAIN + np.random.default_rng(1).random(TERRAIN.shape)
+    got = (expected + noise).T
+    form = form_for(fix, "diagnose")
+    drop(form, expected=npy(expected), got=npy(got))
+    advice = re.search(r"atol=[\d.]+e[-+]\d+", result_of(form).text_content())
+    form.get_by_label("atol").fill(advice[0])
+    form.get_by_role("button", name="Diagnose").click()
+    expect(result_of(form).locator("pre").first).to_have_text("got.T")
+    form.get_by_label("rtol").fill("a little")
+    form.get_by_label("rtol").press("Enter")
+    expect(form.get_by_role("alert")).to_contain_text("rtol cannot be 'a little'")
+
+
+def test_the_parts_that_are_typed_name_the_mistake(fix):
+    form = form_for(fix, "diagnose")
+    form.get_by_label("Parts").fill('{"wind": 50, "<b>heat": 120}')
+    drop(form, expected=npy(TERRAIN), got=npy(np.roll(TERRAIN, -50, axis=1)))
+    expect(result_of(form)).to_contain_text("<b>heat comes before wind")
+    assert fits_a_phone(fix)
+
+
+def npz(array):
+    np.savez(file := BytesIO(), array)
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
-    "data",
+    "data, cause",
     [
-        b"",
-        b"1,2,3",
-        npy(TERRAIN)[:999],
-        npy(np.array([{}])),
-        npy(TERRAIN).replace(b"120", b"((,", 1),
+        (b"", "it is empty"),
+        (npz(TERRAIN[:3]), "it is an archive"),
+        (b"1,2,3", "it does not start as a .npy file"),
+        (npy(TERRAIN)[:999], "it is cut short"),
+        (npy(np.array([{}])), "it holds Python objects"),
+        (npy(TERRAIN).replace(b"120", b"((,", 1), "damaged"),
     ],
-    ids=["empty", "text", "cut short", "pickled", "damaged"],
+    ids=["empty", "npz", "text", "cut short", "pickled", "damaged"],
 )
-def test_what_is_no_array_is_refused_by_name(fix, data):
+def test_what_is_no_array_is_refused_by_name(fix, data, cause):
     form = form_for(fix, "diagnose")
     drop(form, **{"good.npy": npy(np.arange(3)), MARKUP: data})
     expect(result_of(form).get_by_role("alert")).to_contain_text(f"'{MARKUP}' cannot be read")
+    expect(form.get_by_role("alert")).to_contain_text(cause)
 
 
 def test_a_real_error_is_explained_and_leads_to_its_lesson(fix):
@@ -154,7 +234,7 @@ def test_a_declaration_gives_the_packages_advice_by_keyboard_alone(fix):
         fix.keyboard.type(text)
         fix.keyboard.press(key)
     result = result_of(form)
-    released, *_ = lv.ftorch.advise(*typed).calls.values()
+    released = lv.ftorch.advise(*typed).calls["permute_dims"]
     assert released.fortran in copied_by(result.get_by_role("button").first)
     expect(result.locator("desc")).to_contain_text("shape (7, 4), strides (4, 1)")
 

@@ -1,8 +1,8 @@
 // A button with data-example fills in its form. A link to the button's id presses it.
-async function fetchFile(address) {
+async function fetchFile(address, name = address.split("/").pop()) {
   const response = await fetch(address);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return new File([await response.blob()], address.split("/").pop());
+  return new File([await response.blob()], name);
 }
 
 async function fillIn({ form, dataset }) {

@@ -18,6 +18,7 @@ function say(form, text, { isBusy = false, isError = false, fraction } = {}) {
 
 function showResult(form, html) {
   const result = form.querySelector(".lv-result");
+  form.dispatchEvent(new CustomEvent("cleared"));
   result.innerHTML = html;
   addCopyButtons(result.querySelectorAll("pre:not(.lv-question *)"));
 }

@@ -1,0 +1,33 @@
+// The viewers of the site: one under the form for a raw file, and any that a lesson holds.
+// viewer.js works the controls, as it does in a notebook. This file connects it to Python.
+document.querySelectorAll("[data-viewer]").forEach((host, place) => {
+  const root = host.querySelector(".lv-viewer");
+  const status = host.querySelector(".lv-status");
+  // All that Python needs to open this viewer, and to open it again after it has been stopped
+  let opening = host.dataset.viewer && JSON.parse(host.dataset.viewer);
+
+  const onProgress = (text) => (status.textContent = text.startsWith("Working") ? "" : text);
+  const run = (job, fields) => python.ask(host, job, { place, ...fields }, onProgress).finally(() => onProgress(""));
+
+  async function open() {
+    const link = host.querySelector("a[download]");
+    opening.file ??= await readFile(await fetchFile(link.href, link.download), Infinity);
+    return run("view", opening);
+  }
+
+  async function ask(changes) {
+    opening.changes.push(...changes);
+    return (await run("steer", { changes })) || open();
+  }
+
+  const show = steer(root, ask);
+  const form = document.getElementById(host.dataset.follows);
+  form?.addEventListener("cleared", () => (host.hidden = true));
+  form?.addEventListener("answered", async ({ detail: fields }) => {
+    const mine = (opening = { ...fields, changes: [] });
+    const html = await open().catch(() => ""); // The form tells of any failure of Python.
+    if (opening !== mine) return;
+    show(html);
+    host.hidden = !root.querySelector("[data-control]"); // and of a file that cannot be opened
+  });
+});
