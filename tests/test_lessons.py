@@ -245,7 +245,6 @@ def test_the_cheat_sheet_uses_those_words():
 
 @pytest.mark.parametrize("name", exercises.EXERCISES)
 def test_an_exercises_messages_use_those_words(name):
-    """Its question is released, and so it keeps whatever words it has."""
     exercise = lv.exercise(name)
     messages = [exercise.hint(), exercise.solution(), *(text for _, text in exercise._mistakes)]
     assert WORDS_TO_AVOID.findall(" ".join(map(str, messages))) == []

@@ -56,7 +56,7 @@ def permute_declare(dice: Dice) -> Exercise:
     return ask(
         f"A model wants a contiguous tensor with batch {batch}, time {time} and {features} "
         f"features, in that order. The Fortran code declares `x({listed(shape)})`, and so the "
-        "model copies its input on every call. Which extents should it declare instead?",
+        "model copies its input on every call. Which sizes should it declare instead?",
         declared("x")._replace(draw=draw),
         shape[::-1],
         hint="In a contiguous tensor the last axis is fastest. In Fortran the first is.",
@@ -175,8 +175,7 @@ def permute_dims(dice: Dice) -> Exercise:
     sources = ", ".join(f"`{names[axis]}` is axis {axis + 1}" for axis in order)
     return ask(
         f"Fortran has `t({listed(names)})`, and the model wants "
-        f"`({', '.join(take(names, order))})`. What is `permute_dims`, in FTorch's unreleased "
-        "interface?",
+        f"`({', '.join(take(names, order))})`. What is `permute_dims`, in FTorch 2.0?",
         axes(array, order, first=1),
         [axis + 1 for axis in order],
         hint="For each axis that you want, in turn, write its place in the declaration.",

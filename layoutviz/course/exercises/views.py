@@ -53,7 +53,7 @@ def views_merge(dice: Dice) -> Exercise:
         return ""
 
     return ask(
-        f"`y` has shape {y.shape} and strides {y.strides}. Give a shape of rank 2, with no extent "
+        f"`y` has shape {y.shape} and strides {y.strides}. Give a shape of rank 2, with no size "
         "of 1, for which `y.view(shape)` works.",
         numbers(2, "a shape with two sizes, as in `(8, 8)`")._replace(
             key=lambda shape: resolve(y.shape, shape),
