@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+import layoutviz as lv
 from docs.classroom import has_deck, write
 from docs.classroom.lesson import Answer, Exercise, Paragraph, blocks_of
 from docs.classroom.slides import slides_of
@@ -33,7 +34,7 @@ def test_every_answer_waits_on_the_slide_of_its_question_and_shows_nowhere_else(
         block.html for block in blocks if isinstance(block, Answer)
     ]
     exercises = [slide for slide in slides if slide.label == "Your turn"]
-    assert len(exercises) == source.count(".check(") > 0
+    assert len(exercises) == source.count(".check(...)") > 0
     assert all(slide.text and slide.reveal for slide in predictions + exercises)
     assert not any("<details" in slide.text + slide.figure for slide in slides)
 
@@ -48,6 +49,13 @@ def test_every_paragraph_up_to_the_recap_is_on_a_slide_or_in_its_notes(path):
         if isinstance(block, Paragraph):
             assert words(block.html).removeprefix("Predict. ") in said
     assert slides[-1].title == "Recap" and "Shift+Enter" not in said
+
+
+def test_an_exercise_without_a_picture_lists_the_arrays_that_it_speaks_of():
+    [path] = [path for path in LESSONS if path.stem.startswith("10_")]
+    first = next(b for b in blocks_of(nbformat.read(path, 4)) if isinstance(b, Exercise))
+    expected, _ = lv.exercise("hunt-image").data()
+    assert f"expected: {expected.dtype}, shape {expected.shape}" in first.given
 
 
 def test_a_teachers_own_notebook_needs_none_of_the_conventions(tmp_path):

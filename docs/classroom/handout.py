@@ -20,7 +20,7 @@ def handout(title: str, blocks: list[Block]) -> str:
             parts.append(f'<p class="on-paper lv-note">See answer {len(answers)}, at the end.</p>')
         elif isinstance(block, Exercise):
             help_ = _folded("Hint", block.hint) + _folded("Solution", block.solution)
-            parts.append(f'<div class="exercise">{block.picture}{help_}</div>')
+            parts.append(f'<div class="exercise">{block.given}{help_}</div>')
         elif isinstance(block, Exhibit):
             parts += [block.code, _still(block.output) if block.is_explorer else block.output]
         else:

@@ -1,9 +1,11 @@
 """An executed notebook as a list of blocks: headings, paragraphs, answers, exhibits, exercises."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -13,12 +15,16 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import find_lexer_class_by_name
 from pygments.util import ClassNotFound
 
+import layoutviz as lv
+from layoutviz.draw.page import image
+
 _MARKDOWN = MarkdownIt().enable("table")
 _NOTEBOOK_ONLY = re.compile(r'(?s)<span class="notebook-only">.*?</span>')
 _LINK_TO_NOTEBOOK = re.compile(r"\[([^\]]*)\]\((?:[\w-]+\.ipynb)?(?:#[^)]*)?\)")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) (?=[A-Z<])")
 _FOLD = re.compile(r"(?s)<details>\s*<summary>(.*?)</summary>(.*?)</details>")
 _SHOWING = re.compile(r"(?m)^(?:lv\.show|print)\(.*(?:\n[ )].*)*\n?")  # with its further lines
+_EXERCISE = re.compile(r'lv\.exercise\("([\w-]+)"\)')
 _PICTURE = re.compile(r'(?s)<div class="lv-picture">.*?</svg></div>')
 
 
@@ -97,7 +103,7 @@ class Exhibit:
 class Exercise:
     """An exercise's cell. The paragraph before it holds the question."""
 
-    picture: str
+    given: str  # the picture or the arrays that the question speaks of
     hint: str
     solution: str
 
@@ -111,6 +117,8 @@ def blocks_of(notebook: NotebookNode) -> list[Block]:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             blocks += _markdown_blocks(cell.source)
+        elif "lv.exercise(" in cell.source and "lv.explore(" in cell.source:
+            del blocks[-1:]  # A box to type answers in, and so the words about it, need a kernel.
         elif cell.cell_type == "code":
             blocks += _code_blocks(cell)
     return blocks
@@ -144,8 +152,8 @@ def _code_blocks(cell: NotebookNode) -> Iterator[Block]:
     folds = dict(_FOLD.findall(output.replace(' style="cursor:pointer"', "")))
     is_folded = "hide-input" in cell.metadata.get("tags", [])
     if ".check(" in cell.source and "Solution" in folds:
-        picture = "".join(_PICTURE.findall(output))
-        yield Exercise(picture, folds.get("Hint", ""), folds["Solution"])
+        given = "".join(_PICTURE.findall(output)) or _data_of(cell.source)
+        yield Exercise(given, folds.get("Hint", ""), folds["Solution"])
     elif "lv.progress(" in cell.source:
         return
     elif output or (cell.source.strip() and not is_folded):
@@ -154,14 +162,29 @@ def _code_blocks(cell: NotebookNode) -> Iterator[Block]:
         yield Exhibit(_highlighted(code, "python"), output, gist=_highlighted(gist, "python"))
 
 
+def _data_of(source: str) -> str:
+    """The arrays of one of the course's exercises, which its printed form lists as code."""
+    if not (name := _EXERCISE.search(source)):
+        return ""
+    try:
+        lines = repr(lv.exercise(name[1])).splitlines()
+    except lv.LayoutError:  # A teacher's own exercise exists only in their notebook.
+        return ""
+    return _printed(dedent("\n".join(line for line in lines if line.startswith("    "))))
+
+
 def _output_html(output: NotebookNode) -> str:
     data = output.get("data", {})
     if "text/html" in data:
         return str(data["text/html"])
     if "image/png" in data:
-        alt = escape(data.get("text/plain", "A picture"))
-        return f'<img src="data:image/png;base64,{data["image/png"]}" alt="{alt}">'
-    text = output.get("text") or data.get("text/plain", "")
+        about = output.metadata.get("image/png", {})
+        width = f"{about['width']}px" if "width" in about else "auto"
+        return image(b64decode(data["image/png"]), "png", about.get("alt", "A picture"), width)
+    return _printed(output.get("text") or data.get("text/plain", ""))
+
+
+def _printed(text: str) -> str:
     return f'<pre class="printed">{escape(text.rstrip())}</pre>' if text.strip() else ""
 
 

@@ -12,10 +12,12 @@ from html import escape
 from . import page
 from .lesson import Answer, Block, Exercise, Exhibit, Heading, Listing, Paragraph
 
-MAX_CODE_LINES = 5  # Next to a picture, longer code would leave the picture too small to read.
+MAX_CODE_LINES = 3  # Next to a picture, longer code would leave the picture too small to read.
 MAX_WORDS = 70  # Two paragraphs share a slide only up to this length, which fits beside a picture.
 SCRIPTS = ["../_static/js/states.js", "../_static/js/explorers.js", "slides.js"]
-_TUPLE = re.compile(r"\(\d+(?:, \d+)+\)(?![^<>]*>)")  # outside any tag
+_TUPLE = r"\(\d+(?:, \d+)+\)(?![^<>]*>)"  # outside any tag
+_SHORT_CODE = r"<code>[^<]{1,24}</code>"
+_UNBROKEN = re.compile(f"{_SHORT_CODE}|{_TUPLE}")  # Neither may be split over two lines.
 _STATES = re.compile(r'(?<=data-states=")[^"]+')
 
 
@@ -50,7 +52,7 @@ class Section:
             self._start().text += block.html
         elif isinstance(block, Exercise):
             slide = self._start("Your turn")
-            slide.figure, slide.reveal = block.picture, block.solution
+            slide.figure, slide.reveal = block.given, block.solution
             slide.notes.append(f"<p>Hint:</p>{block.hint}")
         elif isinstance(block, Exhibit):
             self._add_exhibit(block)
@@ -164,7 +166,7 @@ def _html(slide: Slide, footer: str) -> str:
     label = f'<span class="label">{slide.label}</span>' if slide.label else ""
     reveal = f'<div class="reveal">{slide.reveal}</div>' if slide.reveal else ""
     figure = f"<figure><div>{slide.figure}</div></figure>" if slide.figure else ""
-    text = _TUPLE.sub(r'<span class="tuple">\g<0></span>', slide.text + reveal)
+    text = _UNBROKEN.sub(r'<span class="unbroken">\g<0></span>', slide.text + reveal)
     return f"""
 <section class="slide"><header><h2>{escape(slide.title)}</h2>{label}</header>
 <div class="body"><div class="text">{text}</div>{figure}</div>
