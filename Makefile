@@ -25,7 +25,7 @@ lint: $(VENV)/.test
 	$(PY) -m mypy
 	lint-imports --no-cache
 
-test-browser: docs $(VENV)/.test  ## real JupyterLab and the site, in Chromium
+test-browser: docs $(VENV)/.test build/.export  ## real JupyterLab and the site, in Chromium
 	$(PY) -m pytest -m browser tests/browser
 
 test-wasm: runtime $(RUNTIME)/.test  ## the core's tests, in the site's 32-bit Python
@@ -70,6 +70,12 @@ $(PY):
 # One stamp for each extra in pyproject.toml.
 $(VENV)/.%: pyproject.toml constraints.txt | $(PY)
 	$(PY) -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@
+
+build/.export: tests/browser/export.txt
+	rm -rf build/export
+	mkdir -p build/export
+	cd build/export && npm pack --silent --ignore-scripts $$(grep -v '^#' "$(CURDIR)/$<")
 	@touch $@
 
 build/.colab: tests/colab/requirements.txt | $(PY)

@@ -3,9 +3,12 @@ from io import BytesIO
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.export import open_export
 from tests.browser.lab import NOTEBOOK, command, jupyterlab, open_notebook, run_all, wait_for_kernel
 from tests.support import LESSONS, ROOT, contrast
 
@@ -84,20 +87,59 @@ def test_a_saved_lesson_reopens_with_its_pictures_and_no_kernel(page, url):
     expect(page.locator(".lit")).to_have_count(2)
 
 
+def exported(page, folder, sanitize):
+    """The file from File > Save and Export Notebook As > HTML."""
+    menu(page, "File", "Save and Export Notebook As", "HTML")
+    page.locator(".jp-Dialog input[type=checkbox]").set_checked(sanitize)
+    with page.expect_download() as download:
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    download.value.save_as(folder / "export.html")
+    return folder / "export.html"
+
+
 @pytest.mark.parametrize("is_run", [False, True], ids=["as shipped", "run"])
 def test_the_html_export_has_every_picture(page, url, tmp_path, is_run):
     page.set_viewport_size(TALL)
     open_notebook(page, url(FIRST.name))
     if is_run:
         run_and_save(page)
-    menu(page, "File", "Save and Export Notebook As", "HTML")
-    with page.expect_download() as download:
-        page.locator(".jp-Dialog .jp-mod-accept").click()
-    download.value.save_as(tmp_path / "export.html")
-    page.route("http*://**", lambda route: route.abort())
-    page.goto((tmp_path / "export.html").as_uri())
+    open_export(page, exported(page, tmp_path, sanitize=True), with_scripts=False)
     expect_pictures(page, stored_pictures(FIRST))
     expect(page.locator("body")).not_to_contain_text("base64")
+
+
+def test_an_export_that_is_not_sanitized_keeps_its_answers_folded(page, url, tmp_path):
+    lesson = ROOT / "notebooks" / "10_debug_your_arrays.ipynb"
+    open_notebook(page, url(lesson.name))
+    export = exported(page, tmp_path, sanitize=False)
+    for with_scripts in (False, True):
+        tab = page.context.new_page()
+        served = open_export(tab, export, with_scripts)
+        if with_scripts:
+            tab.wait_for_function("window.requirejs && window.MathJax?.Hub?.queue.running === 0")
+            assert {"requirejs", "mathjax"} <= served
+        expect_pictures(tab, stored_pictures(lesson))
+        assert tab.locator("summary", has_text="Solution").count() >= 3
+        text = tab.locator("body").inner_text()
+        assert not [raw for raw in ("</", "<details", "A right answer") if raw in text]
+        tab.locator("[data-key]").first.hover()
+        expect(tab.locator(".lit").first).to_be_visible()
+
+
+def test_an_export_with_saved_widgets_has_no_controls_that_seem_alive(page, tmp_path):
+    cells = [nbformat.v4.new_code_cell(f"import layoutviz as lv\n{MENU}")]
+    notebook = NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()
+    export = tmp_path / "export.html"
+    export.write_text(HTMLExporter().from_notebook_node(notebook)[0], "utf-8")
+    open_export(page, export, with_scripts=False)
+    expect(page.get_by_text("A still picture")).to_be_visible()
+    expect_pictures(page, 1)
+
+    tab = page.context.new_page()
+    open_export(tab, export, with_scripts=True)
+    expect(tab.get_by_role("alert")).to_contain_text("has stopped")
+    expect(tab.locator("select")).to_be_disabled()
+    expect_pictures(tab, 1)
 
 
 def test_a_control_changes_the_picture_and_hover_links_its_cells(page, url, tmp_path):
@@ -204,14 +246,15 @@ def test_bad_text_shows_its_reason_and_an_example_recovers(page, url):
     expect(explorer.locator("svg.lv")).to_contain_text("strides (1, 3)")
 
 
-def test_a_question_on_the_first_page_opens_at_its_answer(page, url):
+def test_a_link_to_another_lesson_opens_at_its_heading(page, url):
     page.set_viewport_size(TALL)
-    open_notebook(page, url("00_start_here.ipynb"))
-    link = page.get_by_role("link", name="Which destination strides")
+    open_notebook(page, url("04_ftorch_layout.ipynb"))
+    link = page.locator('a[href*="#What-to-write-in-your-version"]').first
     link.wait_for()
     page.set_viewport_size({"width": 1280, "height": 900})
     link.click()
-    expect(page.locator(f"{NOTEBOOK} h2", has_text="The transpose in one")).to_be_in_viewport()
+    heading = page.locator(f"{NOTEBOOK} h2", has_text="What to write in your version")
+    expect(heading).to_be_in_viewport()
 
 
 def test_the_menu_of_examples_stays_in_a_narrow_window(page, url):
