@@ -104,7 +104,7 @@ def test_code_uses_the_names_that_it_used(scope):
         read = eval(guess.code, {"source": scope["source"], "np": np})
         assert np.array_equal(read, guess.array, equal_nan=True)
     flipped = eval(scope["explanation"].code, {"x": expected[::-1], "np": np, "torch": torch})
-    assert np.array_equal(torch.from_numpy(flipped), expected[::-1])
+    assert isinstance(flipped, torch.Tensor) and np.array_equal(flipped, expected[::-1])
 
 
 @pytest.mark.parametrize(
