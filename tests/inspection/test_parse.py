@@ -45,6 +45,17 @@ LINES = {
     "sizes: [2, 3], strides: [3, 1], offset: 0, itemsize: 4": L((2, 3), (3, 1)),
     "x: torch.Size([2, 3]) stride: (6, 2)": L((2, 3), (6, 2)),
     "tensor<ptr<f32, gmem> o (8,5):(5,1)>": L((8, 5), (5, 1)),
+    "_8:_1": L(8, 1),
+    "8:_2 + 3": L(8, 2, 3),
+    "thread layout: 32 : 4": L(32, 4),
+    "Layout(8, 2)": L(8, 2),
+    "Layout<Shape<Int<2>, _3>, Stride<Int<3>, _1>>": L((2, 3), (3, 1)),
+    "(np.int64(2), np.int64(3)) (np.int64(3), np.int64(1))": L((2, 3), (3, 1)),
+    "sizes [np.int32(4)], strides [np.intp(3)], offset np.int64(2)": L(4, 3, 2),
+    "Dim [ 8,16,3,3 ] Str [ 144,1,48,16 ]": L((8, 16, 3, 3), (144, 1, 48, 16)),
+    "Id: 120 nDims 2 VectorCount: 1 vectorDimension -1 Dim [ 4,2 ] Str [ 8,2 ] isVirtual: 0": L(
+        (4, 2), (8, 2)
+    ),
     repr(L((2,), (-1,), 1)): L((2,), (-1,), 1),
 }
 
@@ -94,7 +105,14 @@ def test_a_real_error_from_torch():
         ("Swizzle(3, 3, 3) ∘ (8,64):(64,1)", "swizzle"),
         ("composition(Swizzle<3,3,3>{}, Layout<Shape<_8,_64>, Stride<_64,_1>>{})", "swizzle"),
         ("(4,4):(1,4) o (2,2):(1,2)", "composed"),
-        ("((2,2),3):((1,2),4)", "not one list"),
+        ("((2,2),3):(1,4)", "nest alike"),
+        ("((2,,2),3):((1,2),4)", "missing"),
+        ("((2,2),n):((1,2),4)", "'n'"),
+        ("Sw<3,3,3> o _0 o ((_8,_2),_64):((_64,_512),_1)", "tensor-layouts"),
+        ("Sw<3,3,3> o _64:_1", "swizzle"),
+        ("_8:_1@0", "composed"),
+        ("VectorCount: 4 vectorDimension 1 Dim [ 8,4 ] Str [ 4,1 ]", "vectors"),
+        ("a.py:12:5: error at 12:30:45, in x[1:3] on cuda:0, ratio 3:1 or so", "Paste"),
         ("sizes 2, s0 strides 4, s1", "s0"),
         ("x.shape=(2, 3) y.stride()=(1, 2)", "Paste"),
         ("x.size(0) x.stride(1) x.size() x.stride()", "Paste"),
@@ -181,7 +199,8 @@ def test_a_cudnn_log():
 
 
 @pytest.mark.parametrize(
-    "first", ["f32[s0, 2][2, 1]cpu", "sizes [batch, 3], strides [3, 1];", "((2,2),3):((1,2),4)"]
+    "first",
+    ["f32[s0, 2][2, 1]cpu", "sizes [batch, 3], strides [3, 1];", "((2,2),3):(1,4)", "8:1\n"],
 )
 def test_nothing_is_passed_over_in_silence(first):
     with pytest.warns(UserWarning, match="Passed over"):

@@ -1,44 +1,77 @@
-"""`parse`: the layouts in a pasted log."""
+"""`parse`: the layouts in a pasted log.
+
+forms.py, labelled.py and cute.py find the stretches of text that give layouts, with the patterns of
+patterns.py. This file reads their numbers, and units.py says what those count. oneDNN's lines have
+a grammar of their own, in verbose.py.
+"""
 
 import re
 import warnings
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...core.addressing import span_of
 from ...core.errors import LayoutError, quoted
 from ...core.layout import Layout
-from ...core.typed import Ints, normalised, read_int, read_ints
-from .forms import IS, NEAR, Found, find
+from ...core.nested import NestedLayout, from_modes
+from ...core.typed import normalised, read_int
+from ...systems.onednn import Format
+from . import cute, verbose
+from .forms import Found, Unit, in_known_forms, without, without_settings
+from .labelled import NEAR, in_labelled_lists
+from .patterns import IS
 from .units import SIZE, Refused, itemsize_of
 
 MAX_LOG = 2_000_000  # characters
 MAX_LAYOUTS = 50_000
 
-_OFFSET = (
-    rf"(?i)(?P<byte>bytes?[_ ])?offset{IS}"
-    r"(?P<value>(?:\(?-?\d|[a-z]\d*\b|\?|(?<=[=:])\w|(?<=[=:] )\w)"
-    r"(?:\w|[.,]\d| ?[-+*] ?\w)*)( bytes)?"
-)
-_SWIZZLE = r"(?i)swizzle|\bsw? ?< ?_?\d+\s?,\s?_?\d+\s?,"
+_COLOUR_OR_PROMPT = r"\x1b\[[\d;]*m|Out\[\d+\]:"
+_NUMPY_SCALAR = r"(?i)\b(?:np|numpy)\.u?int\w{0,4}\(\s*(-?\d+)\s*\)"  # as NumPy 2 prints one
+
+# An offset's value is taken whole, so that `2 + 3` or `s0` is refused, and not read in part.
+_VALUE_STARTS = r"\(?-?\d|[a-z]\d*\b|\?|(?<=[=:])\w|(?<=[=:] )\w"
+_VALUE_GOES_ON = r"\w|[.,]\d| ?[-+*] ?\w"
+_VALUE = rf"(?P<value>(?:{_VALUE_STARTS})(?:{_VALUE_GOES_ON})*)"
+_OFFSET = rf"(?i:(?P<byte>bytes?[_ ])?offset{IS}{_VALUE}(?P<in_bytes> bytes)?)"
+_LONE_NUMBER = r",? -?\d+\)? ?(?:\n|$)"
+_VECTORS = r"(?i)vector_?count\W{1,3}(?!1\b)\d"  # cuDNN's, whose strides count whole vectors
+
+AnyLayout = Layout | NestedLayout | Format
 
 
 class Log(NamedTuple):
-    layouts: list[Layout]
+    layouts: list[AnyLayout]
     remarks: list[str]  # on what was passed over or assumed
     unused: str  # the text around the layouts
 
 
-def parse(text: str) -> list[Layout]:
+class _Entry(NamedTuple):
+    """What one stretch of the log gave: a layout, a remark, or both."""
+
+    end: int
+    layout: AnyLayout | None
+    remark: str
+
+
+def parse(text: str) -> list[Any]:
     """The layouts in pasted text, in order and in elements.
 
     It knows the forms that torch, NumPy, MIOpen, cuDNN, CuTe and MLIR print. NumPy's strides count
     bytes, so give their dtype or ``itemsize`` too. Otherwise it warns of what it assumed, or
     refuses. It refuses a swizzle, and passes over symbolic or unusable numbers with a warning.
 
+    A line of ``ONEDNN_VERBOSE=1`` gives one layout for each operand, but for a recurrent layer's.
+    An operand is taken as packed unless the line gives strides, which older releases never do.
+
+    Each result is a `Layout`, except for a blocked format, which is an `onednn.Format`, and for
+    CuTe's nested modes, which give one axis for each outer mode. Both of those have ``shape``,
+    ``offsets()`` and a flat ``layout``, and `show` draws them.
+
     >>> lv.parse("buf0: f32[3, 2][1, 3]cpu, from sizes [3], strides [3], storage offset 2")
     [Layout(shape=(3, 2), strides=(1, 3), offset=0), Layout(shape=(3,), strides=(3,), offset=2)]
     >>> lv.parse("(3, 4) (8, 24) float64")
     [Layout(shape=(3, 4), strides=(1, 3), offset=0)]
+    >>> lv.parse("((4,2),(2,3)):((2,8),(1,16))")[0].shape
+    (8, 6)
     """
     layouts, remarks, _ = read_log(text)
     if not layouts:
@@ -54,38 +87,69 @@ def parse(text: str) -> list[Layout]:
 
 
 def read_log(text: str) -> Log:
+    """All that `parse` finds in a text, with its remarks as a list and not as a warning."""
     if not isinstance(text, str) or len(text) > MAX_LOG:
         raise LayoutError(
             f"parse takes text of up to {MAX_LOG:,} characters, not {quoted(text)}. "
             "Paste the lines that give sizes and strides."
         )
-    text = normalised(re.sub(r"\x1b\[[\d;]*m|Out\[\d+\]:", "", text))
+    text = normalised(re.sub(_COLOUR_OR_PROMPT, "", text))
     text = re.sub(r"\s+", lambda space: "\n" if "\n" in space[0] else " ", text)
-    found = find(text)
-    if len(found) > MAX_LAYOUTS:
+    text = re.sub(_NUMPY_SCALAR, r"\1", text)
+    entries = [
+        _Entry(line.end(), layout, why_not and f"Passed over {quoted(source)}: {why_not}")
+        for line in re.finditer(verbose.LINE, text)
+        for source, layout, why_not in verbose.operands_of(line[0])
+    ]
+    text = re.sub(verbose.LINE, lambda line: "~" * len(line[0]), text)
+    found, doubtful = _find(text)
+    if (count := len(found) + len(entries)) > MAX_LAYOUTS:
         raise LayoutError(
-            f"The text holds {len(found):,} layouts, and the limit is {MAX_LAYOUTS:,}. "
+            f"The text holds {count:,} layouts, and the limit is {MAX_LAYOUTS:,}. "
             "Paste the lines that matter."
         )
-    edges = [0, *(at for layout in found for at in (layout.start, layout.end)), len(text)]
+    for one in doubtful:
+        source, fix = quoted(text[one.start : one.end]), f"({one.shape}):({one.strides})"
+        remark = f"Passed over {source}: it may be a time or a ratio. For a layout, write {fix}."
+        entries.append(_Entry(one.end, None, remark))
+    edges = [0, *(at for one in found for at in (one.start, one.end)), len(text)]
     gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2])]
-    layouts, remarks = [], []
-    for n, (one, units, offsets) in enumerate(
-        zip(found, _beside(gaps, SIZE), _beside(gaps, _OFFSET))
-    ):
+    entries += _read_each(text, found, gaps)
+    entries.sort(key=lambda entry: entry.end)
+    unused = re.sub(f"{_OFFSET}|{SIZE}|~{{2,}}", "", " ".join(gaps))
+    return Log(
+        [entry.layout for entry in entries if entry.layout is not None],
+        [entry.remark for entry in entries if entry.remark],
+        " ".join(unused.split()) if re.search(r"\w|\[", unused) else "",
+    )
+
+
+def _find(text: str) -> tuple[list[Found], list[Found]]:
+    """The stretches that give layouts, in order, and those that only may."""
+    text = without_settings(text)
+    found = in_known_forms(text)
+    found += [*in_labelled_lists(without(found, text))]
+    pairs = [*cute.of_one_axis(without(found, text), found)]
+    found += [one for one, is_sure in pairs if is_sure]
+    return sorted(found, key=lambda one: one.end), [one for one, is_sure in pairs if not is_sure]
+
+
+def _read_each(text: str, found: list[Found], gaps: list[str]) -> list[_Entry]:
+    """Read each stretch, with the units and the offset that the gaps on either side give."""
+    entries = []
+    details = zip(found, _beside(gaps, SIZE), _beside(gaps, _OFFSET))
+    for n, (one, units, offsets) in enumerate(details):
         source = text[one.start : one.end]
         try:
-            _require_whole(gaps[n], gaps[n + 1], one)
+            _require_whole(gaps[n][-NEAR:], gaps[n + 1][:NEAR], one)
             layout, doubt = _layout(one, f"{source} {units}", f"{source} {offsets}")
         except Refused as error:
             raise LayoutError(f"Cannot read {quoted(source)}. {error}") from None
         except LayoutError as error:
-            remarks.append(f"Passed over {quoted(source)}: {error}")
+            entries.append(_Entry(one.end, None, f"Passed over {quoted(source)}: {error}"))
         else:
-            layouts.append(layout)
-            remarks += [f"In {quoted(source)}, {doubt}"] if doubt else []
-    unused = re.sub(f"{_OFFSET}|{SIZE[4:]}", "", " ".join(gaps))
-    return Log(layouts, remarks, " ".join(unused.split()) if re.search(r"\w|\[", unused) else "")
+            entries.append(_Entry(one.end, layout, doubt and f"In {quoted(source)}, {doubt}"))
+    return entries
 
 
 def _beside(gaps: list[str], detail: str) -> list[str]:
@@ -93,6 +157,9 @@ def _beside(gaps: list[str], detail: str) -> list[str]:
 
     That is the rest of its line. Any other text between two layouts goes with the first of them,
     unless this log gives the detail before its layouts.
+
+    >>> ["offset" in text for text in _beside(["", ", offset 2, and ", ""], "offset")]
+    [True, False]
     """
     leads = re.search(detail, gaps[0][-NEAR:]) and not re.search(detail, gaps[-1][:NEAR])
     around = []
@@ -109,44 +176,50 @@ def _beside(gaps: list[str], detail: str) -> list[str]:
 
 
 def _require_whole(before: str, after: str, found: Found) -> None:
-    """Refuse a layout that is only a part of what the text says."""
-    before, after = before[-NEAR:], after[:NEAR]
-    # CuTe composes with o. A pointer before it only says where the buffer is.
-    before = re.sub(r"(?i)\w*ptr(?:(?!\so\s)[^∘]){0,60}\s[o∘]\s?$", "", before)
-    line = before.rpartition("\n")[2] + " " + after.partition("\n")[0]
-    is_composed = re.search(r"(?i)(?:\bo|∘)\s?$", before) or re.match(r"(?i)\s?(?:o\s|∘)", after)
-    if is_composed or re.search(_SWIZZLE, line) or re.match(r" ?[@*^] ?[\d(]", after):
+    """Refuse a layout that is only a part of what the text on either side says."""
+    if cute.is_composed(before, after):
         raise Refused(
             "It is composed with a swizzle or another function, which changes its addresses and "
-            "is not modelled here. To see the layout before that, paste only its (shape):(strides)."
+            "is not modelled here. To see the layout before that, paste its (shape):(strides). "
+            "`show` also takes a swizzled layout as an object of the tensor-layouts package."
         )
-    if found.unit != "unsaid" and re.match(r",? -?\d+\)? ?(?:\n|$)", after):
+    if re.search(_VECTORS, before.rpartition("\n")[2]):
+        raise Refused("Its strides count vectors, not elements. To see those, paste it alone.")
+    if found.unit is not Unit.UNSAID and re.match(_LONE_NUMBER, after):
         raise Refused("A number follows it. Say what that is, as in 'itemsize=8' or 'offset=8'.")
 
 
-def _layout(found: Found, units: str, offsets: str) -> tuple[Layout, str]:
+def _layout(found: Found, units: str, offsets: str) -> tuple[Layout | NestedLayout, str]:
     """The layout in elements, and any doubt about it."""
-    shape = _numbers(found.shape, "sizes")
     if found.strides is None:
-        return Layout.row_major(shape), ""
-    layout = Layout(shape, _numbers(found.strides, "strides"))
-    itemsize, doubt = itemsize_of(found, layout, units)
-    if any(stride % itemsize for stride in layout.strides):
+        return Layout.row_major(found.shape), ""
+    shape, strides = (
+        cute.read_modes(found.shape, "sizes"),
+        cute.read_modes(found.strides, "strides"),
+    )
+    if any(isinstance(mode, tuple) for mode in shape + strides):  # CuTe counts elements.
+        return from_modes(shape, strides, _offset(found, offsets, 1) or 0), ""
+    printed = Layout(shape, strides)  # type: ignore[arg-type]
+    itemsize, doubt = itemsize_of(found, printed, units)
+    if any(stride % itemsize for stride in printed.strides):
         raise Refused(f"Its strides count bytes, but are not whole elements of {itemsize} bytes.")
-    layout = Layout(shape, [stride // itemsize for stride in layout.strides])
-    given = {(m["value"], bool(m["byte"] or m[3])) for m in re.finditer(_OFFSET, offsets)}
+    layout = Layout(printed.shape, [stride // itemsize for stride in printed.strides])
+    offset = _offset(found, offsets, itemsize)
+    if offset is None:  # NumPy prints none, and a reversed array starts above its lowest address.
+        offset = -span_of(layout).start if found.unit in (Unit.BYTES, Unit.EITHER) else 0
+    return Layout(layout.shape, layout.strides, offset), doubt
+
+
+def _offset(found: Found, text: str, itemsize: int) -> int | None:
+    """The offset in elements, from the layout's own form or the text beside it, if any."""
+    given = {(m["value"], bool(m["byte"] or m["in_bytes"])) for m in re.finditer(_OFFSET, text)}
     given = {(found.offset.replace("+ ", ""), False)} if found.offset else given
     if len(given) > 1:
         raise Refused("There are two offsets beside it. Give each layout a line of its own.")
-    if not given:  # NumPy prints none, and a reversed array does not start at its lowest address.
-        lowest = 0 if found.unit in ("elements", "unsaid") else span_of(layout).start
-        return Layout(shape, layout.strides, -lowest), doubt
+    if not given:
+        return None
     [(value, says_bytes)] = given
     offset = read_int(value, "offset")
     if offset % itemsize or (offset and says_bytes and itemsize == 1):
         raise Refused(f"Its offset of {offset} bytes is no known number of elements. Remove it.")
-    return Layout(shape, layout.strides, offset // itemsize), doubt
-
-
-def _numbers(text: str, what: str) -> Ints:
-    return read_ints(re.sub(r"\b_(?=-?\d)", "", text), what)  # CuTe writes a constant as _2.
+    return offset // itemsize

@@ -1,153 +1,173 @@
-"""Where a log holds a shape and strides. Nothing here reads the numbers."""
+"""Where a log holds a shape and strides. Nothing here reads the numbers.
+
+To add a way of printing a layout, add a `Form` to `_FORMS`, and a line to the tests' `LINES`.
+"""
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
-NEAR = 100  # how many characters may lie between the parts of one layout
+from .patterns import BARE, COLON, COMMA, CURLY, IS, LIST, OPEN, ROUND, SQUARE, TUPLE, nested
 
-# A list is taken whatever it holds, so that one that cannot be read is noticed and not skipped.
-_ROUND = r"\([^()\[\]{}]{0,800}+\)"
-for _ in range(3):
-    _ROUND = rf"\((?:[^()\[\]]|{_ROUND}){{0,800}}+\)"
-_SQUARE = r"\[[^\[\]]{0,800}+\]"
-_CURLY = r"\{[-\w\s,;*?]{0,800}+\}"
-_LIST = rf"(?:torch\.size\s?\(\s?{_SQUARE}\s?\)|{_ROUND}|{_SQUARE}|{_CURLY}|<[\w\s,]{{1,800}}+>)"
-_TUPLE = r"\((?:\s?-?\d++\s?,){1,64}+(?:\s?-?\d++)?\s?\)"
-_BARE = (
-    r"-?\d++(?:(?:\s?,\s?| ?[x×] ?| )-?\d++|(?:, ?| ?[x×] ?)[a-z]\d*+(?![\w.=:])"
-    r"|[*.]\w++|[a-z]\w*+){0,64}+"
-)
-_COMMA = r"\s?,\s?"
-IS = r"""(?:\(\))?+['"]?\s?(?:[=:]|is|of)?\s?"""
 
-# Each form, with what its strides count
-_FORMS = {
-    # as_strided(a, (..), (..)) is NumPy's or torch's
-    rf"(?<![\w.])(?:[\w.]{{0,20}}stride_tricks\.)?as_strided\s?\(\s?[\w.]{{1,80}}{_COMMA}"
-    rf"(?P<shape>{_LIST}){_COMMA}(?P<strides>{_LIST})(?!{_COMMA}(?:-?\d|storage))": "either",
-    # assert_size_stride(x, (..), (..)); empty_strided_cpu((..), (..)); reinterpret_tensor(..)
-    r"(?:_strided?[\w.]{0,12}|[._]tensor|layout)\s?\(\s?"
-    rf"(?:[%\w.\[\]]{{1,80}}{_COMMA})?(?P<shape>{_LIST}){_COMMA}(?P<strides>{_LIST})"
-    rf"(?:{_COMMA}(?P<offset>(?:-?\d|[su]\d)[^,)]{{0,40}}))?": "elements",
-    # f32[3, 2][1, 3]cpu
-    rf"\b(?:b?f\d+\w{{0,10}}|[iucb]\d+)"
-    rf"\s?(?P<shape>{_SQUARE})\s?(?P<strides>{_SQUARE})(?:cpu|cuda(?::\d+)?)?": "elements",
-    # Float(3, 2, strides=[1, 3], ...)
-    rf"\w\s?\(\s?(?P<shape>{_BARE}){_COMMA}strides\s?=\s?(?P<strides>{_SQUARE})": "elements",
-    # MLIR's memref<3x2xf32, strided<[1, 3]>>
-    rf"memref<(?P<shape>[\d?x]{{1,800}})x\w+{_COMMA}strided<(?P<strides>{_SQUARE})": "elements",
-    # CuTe's (2,3):(3,1)
-    rf"(?P<shape>{_ROUND}|{_CURLY}|(?<!\w){_SQUARE}(?=\s?:\s?\[))\s?:\s?(?P<strides>{_LIST})"
-    r"(?: ?(?P<offset>\+ ?\w++|-\d++))?": "elements",
-    # MIOpen's {2, 3}, {3, 1}
-    rf"(?P<shape>{_CURLY})(?:{_COMMA}| )?(?P<strides>{_CURLY})": "elements",
-    # What print(x.shape, x.stride()) gives
-    rf"(?=torch)(?P<shape>{_LIST})\s?,?\s?(?P<strides>{_ROUND})": "elements",
-    # What print(a.shape, a.strides) gives: a line with two tuples, and no other brackets
-    r"^(?:(?!shapes|sizes)[^\n()\[{]|\[[\w:]++\]){0,80}+(?:(?<![\w)])\((?=\())?"
-    rf"(?P<shape>{_TUPLE})\s?,?\s?(?P<strides>{_TUPLE})"
-    rf"(?=(?:dtype\(|\[[a-z]+\]|[^\n(\[{{]){{0,80}}+$)": "either",
-}
-# One labelled list: sizes() = [..], stride: (..) or cuDNN's dimA. Two of them make a layout.
-_FIELD = (
-    r"(?<!\w)(?:(?P<owner>\w{1,60})[._]|(?P<byte>bytes? ))?"
-    r"(?P<word>sizes?|shape|lens|lengths|extents|dim(?:s|a|ensions)?|stride[sa]?)"
-    rf"(?!\(-?\d\))(?:\.values|\[\d*\](?=\s?=))?{IS}(?:type=int;\sval=|\((?=[{{\[]))?"
-    rf"(?P<list>{_LIST}|{_BARE}(?!=))(?P<bytes>\s?\(?(?:in )?bytes)?"
-)
-# A layer's settings, which look like layouts: a window with its stride, in several dialects
-_SETTINGS = (
-    rf"(?:kernel|pool|window)[_ ](?:size|shape){IS}(?:{_LIST}|{_BARE}){_COMMA}strides?"
-    rf"|miopenpadding\w+(?:{_COMMA}{_CURLY})+"
-    rf"|(?<!\}},\s)(?<!\}},){_CURLY}(?:{_COMMA}{_CURLY}){{2}}(?!{_COMMA}\{{)"
-    rf"|\bpad(?:a|ding)\b[^\n]{{0,60}}\n[^\n]{{0,9}}?stridea?\b"
-)
+class Unit(Enum):
+    """What the strides of a form count."""
+
+    ELEMENTS = auto()
+    BYTES = auto()
+    EITHER = auto()  # NumPy and torch both print this form.
+    UNSAID = auto()  # Elements are usual, but nothing says so.
 
 
 class Found(NamedTuple):
+    """A stretch of the log that gives one layout."""
+
     start: int
     end: int
     shape: str
     strides: str | None  # None: packed in row-major order
-    unit: str  # "elements", "bytes", "either", or "unsaid" where elements are usual
+    unit: Unit
     offset: str | None = None
+    is_cute: bool = False
 
 
-def find(text: str) -> list[Found]:
-    """In order. In `text`, each run of white space must be one space or one new line."""
-    text = re.sub(_SETTINGS, lambda m: "~" * len(m[0]), text, flags=re.I)
-    found = [*_interfaces(text)]
-    for form, unit in _FORMS.items():
-        text = _without(found, text)
-        for m in re.finditer(form, text, re.I | re.M):
-            start = m.start("shape") if form.startswith("^") else m.start()
-            counts = "bytes" if "stride_tricks" in m[0] else unit
-            offset = m.groupdict().get("offset")
-            found.append(Found(start, m.end(), m["shape"], m["strides"], counts, offset))
-    return sorted([*found, *_labelled(_without(found, text))], key=lambda layout: layout.end)
+class Form(NamedTuple):
+    """A pattern with the groups `shape` and `strides`, and perhaps `offset`.
+
+    If it has the group `before`, that text is only its context, and stays in the log.
+    """
+
+    pattern: str
+    unit: Unit = Unit.ELEMENTS
+    is_cute: bool = False
 
 
-def _without(found: list[Found], text: str) -> str:
-    """Blank out what is taken, so that no list belongs to two layouts."""
+def _pair(shape: str, between: str, strides: str) -> str:
+    return rf"(?P<shape>{shape}){between}(?P<strides>{strides})"
+
+
+_TWO_LISTS = _pair(LIST, COMMA, LIST)
+
+# as_strided(a, (3, 2), (8, 24)). With an offset it is torch's, which the next form takes.
+_NO_OFFSET = rf"(?!{COMMA}(?:-?\d|storage))"
+_AS_STRIDED = rf"as_strided{OPEN}[\w.]{{1,80}}{COMMA}{_TWO_LISTS}{_NO_OFFSET}"
+_NUMPYS_AS_STRIDED = rf"(?<![\w.])[\w.]{{0,20}}stride_tricks\.{_AS_STRIDED}"
+
+# assert_size_stride(x, (3, 2), (1, 3)), empty_strided_cpu((3,), (1,)), reinterpret_tensor(..., 7)
+_CALL = rf"(?:_strided?[\w.]{{0,12}}|[._]tensor|layout){OPEN}"
+_TENSOR_ARGUMENT = rf"(?:[%\w.\[\]]{{1,80}}{COMMA})?"
+_OFFSET_ARGUMENT = rf"(?:{COMMA}(?P<offset>(?:-?\d|[su]\d)[^,)]{{0,40}}))?"  # s0 is symbolic.
+_TORCH_CALL = f"{_CALL}{_TENSOR_ARGUMENT}{_TWO_LISTS}{_OFFSET_ARGUMENT}"
+
+# f32[3, 2][1, 3]cpu
+_SHORT_DTYPE, _DEVICE = r"\b(?:b?f\d+\w{0,10}|[iucb]\d+)", r"(?:cpu|cuda(?::\d+)?)?"
+_FX_GRAPH = rf"{_SHORT_DTYPE}\s?" + _pair(SQUARE, r"\s?", SQUARE) + _DEVICE
+
+# Float(3, 2, strides=[1, 3], ...)
+_TORCHSCRIPT = rf"\w{OPEN}" + _pair(BARE, rf"{COMMA}strides\s?=\s?", SQUARE)
+
+# memref<3x2xf32, strided<[1, 3]>>
+_MLIR = "memref<" + _pair(r"[\d?x]{1,800}", rf"x\w+{COMMA}strided<", SQUARE)
+
+# Dim [ 8,16,3,3 ] Str [ 144,1,48,16 ]
+_CUDNN = rf"\bdim{IS}" + _pair(LIST, rf"\s?[,;]?\s?str{IS}", LIST)
+
+# (2,3):(3,1) + 5, and nested as in ((4,2),3):((1,4),8), in any brackets
+_DIGITS = r"[-\d_\s,]"
+_MODES = nested(r"\[", r"\]", _DIGITS) + "|" + nested(r"\{", r"\}", _DIGITS)
+_CUTE_SHAPE = rf"{ROUND}|{CURLY}|(?<!\w)(?:{SQUARE}|{_MODES})(?={COLON}[\[{{])"
+PLUS_OFFSET = r"(?: ?(?P<offset>\+ ?\w++|-\d++))?"
+_CUTE = _pair(_CUTE_SHAPE, COLON, f"{LIST}|{_MODES}") + PLUS_OFFSET
+
+# Layout<Shape<Shape<_4,_2>,_3>, Stride<Stride<_1,_4>,_8>>
+_TEMPLATE = nested("<", ">", r"[-\w\s,:]")
+_CUTE_TYPE = r"\bshape\s?" + _pair(_TEMPLATE, rf"{COMMA}(?:cute::)?stride\s?", _TEMPLATE)
+
+# Layout(8, 1) and Layout<_8, _1>
+_CUTE_OF_ONE_AXIS = r"\blayout\s?[(<]\s?" + _pair(r"_?\d++", COMMA, r"_?-?\d++") + r"\s?[)>]"
+
+# {2, 3}, {3, 1}
+_MIOPEN = _pair(CURLY, f"(?:{COMMA}| )?", CURLY)
+
+# What print(x.shape, x.stride()) gives
+_TORCH_PRINT = "(?=torch)" + _pair(LIST, r"\s?,?\s?", ROUND)
+
+# What print(a.shape, a.strides) gives: a line with two tuples, and no other list
+_LOG_PREFIX = r"\[[\w:]++\]"  # such as [rank0] or [12:00:01]
+_NO_LIST_BEFORE = rf"(?:(?!shapes|sizes)[^\n()\[{{]|{_LOG_PREFIX}){{0,80}}+"
+_OUTER_TUPLE = r"(?:(?<![\w)])\((?=\())?"  # as when a cell ends with `a.shape, a.strides`
+_NO_LIST_AFTER = r"(?=(?:dtype\(|\[[a-z]+\]|[^\n(\[{]){0,80}+$)"
+_NUMPY_PRINT = (
+    f"^(?P<before>{_NO_LIST_BEFORE}{_OUTER_TUPLE})"
+    + _pair(TUPLE, r"\s?,?\s?", TUPLE)
+    + _NO_LIST_AFTER
+)
+
+# Each takes its text before the later ones look.
+_FORMS = [
+    Form(_NUMPYS_AS_STRIDED, Unit.BYTES),
+    Form(rf"(?<![\w.]){_AS_STRIDED}", Unit.EITHER),
+    Form(_TORCH_CALL),
+    Form(_FX_GRAPH),
+    Form(_TORCHSCRIPT),
+    Form(_MLIR),
+    Form(_CUDNN),
+    Form(_CUTE, is_cute=True),
+    Form(_CUTE_TYPE, is_cute=True),
+    Form(_CUTE_OF_ONE_AXIS, is_cute=True),
+    Form(_MIOPEN),
+    Form(_TORCH_PRINT),
+    Form(_NUMPY_PRINT, Unit.EITHER),
+]
+
+# A layer's settings look like layouts: they give a window with its stride.
+_WINDOW_AND_STRIDE = (
+    rf"(?:kernel|pool|window)[_ ](?:size|shape){IS}(?:{LIST}|{BARE}){COMMA}strides?"
+)
+_MIOPEN_CONVOLUTION = rf"miopenpadding\w+(?:{COMMA}{CURLY})+"
+_JUST_THREE_LISTS = rf"(?<!\}},\s)(?<!\}},){CURLY}(?:{COMMA}{CURLY}){{2}}(?!{COMMA}\{{)"
+_CUDNN_PADDING_THEN_STRIDE = r"\bpad(?:a|ding)\b[^\n]{0,60}\n[^\n]{0,9}?stridea?\b"
+_SETTINGS = "|".join(
+    [_WINDOW_AND_STRIDE, _MIOPEN_CONVOLUTION, _JUST_THREE_LISTS, _CUDNN_PADDING_THEN_STRIDE]
+)
+
+
+def without_settings(text: str) -> str:
+    """The text, with what would be mistaken for a layout blanked out."""
+    return re.sub(_SETTINGS, lambda match: "~" * len(match[0]), text, flags=re.I)
+
+
+def without(found: list[Found], text: str) -> str:
+    """The text, with these layouts blanked out, so that no list belongs to two."""
     letters = list(text)
     for layout in found:
         letters[layout.start : layout.end] = "~" * (layout.end - layout.start)
     return "".join(letters)
 
 
+def in_known_forms(text: str) -> list[Found]:
+    """The layouts that are printed in one of `_FORMS`, or as an ``__array_interface__``.
+
+    >>> [(found.shape, found.strides) for found in in_known_forms("buf0: f32[3, 2][1, 3]cpu")]
+    [('[3, 2]', '[1, 3]')]
+    """
+    found = [*_interfaces(text)]
+    for form in _FORMS:
+        text = without(found, text)
+        for match in re.finditer(form.pattern, text, re.I | re.M):
+            parts = match.groupdict()
+            start = match.end("before") if "before" in parts else match.start()
+            numbers = parts["shape"], parts["strides"]
+            offset = parts.get("offset")
+            found.append(Found(start, match.end(), *numbers, form.unit, offset, form.is_cute))
+    return found
+
+
 def _interfaces(text: str) -> Iterator[Found]:
     """``__array_interface__``, whose strides count bytes, and are None for packed rows."""
     for braces in re.finditer(r"\{[^{}]{0,4000}+\}", text):
-        shape = re.search(rf"shape{IS}({_LIST})", braces[0], re.I)
+        shape = re.search(rf"shape{IS}({LIST})", braces[0], re.I)
         if shape and "typestr" in braces[0].lower():
-            strides = re.search(rf"strides{IS}({_LIST})", braces[0], re.I)
-            yield Found(*braces.span(), shape[1], strides[1] if strides else None, "bytes")
-
-
-def _labelled(text: str) -> Iterator[Found]:
-    """Pair each list with the nearest earlier one of the other kind, by owner if they have one."""
-    fields = [field for field in re.finditer(_FIELD, text, re.I) if _is_list(field)]
-    waiting: list[re.Match[str]] = []
-    for field, following in zip(fields, [*fields[1:], None]):
-        waiting = [w for w in waiting if field.start() - w.end() <= NEAR]
-        others = [w for w in waiting if _is_strides(w) != _is_strides(field)]
-        partners = [w for w in others if _owner(w) == _owner(field)]
-        partners = partners or [w for w in others if not (_owner(w) and _owner(field))]
-        if not partners:
-            waiting.append(field)
-            continue
-        # Two shapes and then two lists of strides pair up in order.
-        first = partners[0 if following and _is_strides(following) == _is_strides(field) else -1]
-        waiting.remove(first)
-        shape, strides = sorted((first, field), key=_is_strides)
-        if _owner(shape) not in ("kernel", "pool", "window"):
-            unit = _unit(shape, strides, text)
-            yield Found(first.start(), field.end(), shape["list"], strides["list"], unit)
-
-
-def _is_list(field: re.Match[str]) -> bool:
-    """Not ``dim=0``, nor ``size (in words)``."""
-    if field["word"].lower() == "dim" and field["list"][0].isdigit():
-        return False
-    return bool(re.search(r"[\d,]|^.\s?.$", field["list"]))
-
-
-def _is_strides(field: re.Match[str]) -> bool:
-    return field["word"].lower().startswith("stride")
-
-
-def _owner(field: re.Match[str]) -> str:
-    owner = (field["owner"] or "").lower()
-    return "" if owner in ("byte", "bytes", "torch") else owner
-
-
-def _unit(shape: re.Match[str], strides: re.Match[str], text: str) -> str:
-    """Torch has the method ``stride()``. The attribute ``.strides`` is NumPy's."""
-    if strides["bytes"] or re.match(r"(?i)byte|\w+\.strides(?!\(\))", strides[0]):
-        return "bytes"
-    is_ours = text[max(shape.start() - 7, 0) : shape.start()].lower() == "layout("
-    if is_ours or strides["word"].lower() != "strides" or "()" in strides[0]:
-        return "elements"
-    is_numpy_style = shape["word"].lower() == "shape" and shape["list"].startswith("(")
-    return "either" if is_numpy_style else "unsaid"
+            strides = re.search(rf"strides{IS}({LIST})", braces[0], re.I)
+            yield Found(*braces.span(), shape[1], strides[1] if strides else None, Unit.BYTES)
