@@ -17,7 +17,7 @@ class Noise(NamedTuple):
 
 _NOISE = {
     "float64": Noise(4e-15, 1e-9),
-    "float32": Noise(2e-6, 1e-4),  # Keras and torch differ by under 1e-5 in lesson 14.
+    "float32": Noise(2e-6, 1e-4),  # Twenty convolutions with norms between them make 2e-5.
     "float16": Noise(2e-3, 1e-2),
     "bfloat16": Noise(1.6e-2, 6e-2),
 }
