@@ -320,3 +320,9 @@ def test_only_what_is_not_contiguous_is_told_to_be(run, x, advice):
     text = str(lv.hidden_copies(run, x))
     assert f"\n{advice}: " in text
     assert ("make that tensor contiguous" in text) == (advice == "Not contiguous")
+
+
+def test_a_backward_pass_is_judged_by_each_operations_own_inputs():
+    loss = torch.nn.Conv2d(3, 4, 3)(channels_last(2, 3, 6, 6)).sum()
+    text = str(lv.hidden_copies(loss.backward))
+    assert "convolution_backward" in text and "contiguous already" not in text

@@ -1,16 +1,18 @@
 """Finds the operations that take a channels-last tensor, and give one that is not."""
 
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext, suppress
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
-from .places import Follower, strided_tensors
+from ...core.arrays import library_of
+from .places import Follower
 from .report import Operation
 
 
 def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) -> Any:
     """A context that adds each such operation to `losses`, if an input is channels-last."""
-    if not any(map(_is_channels_last, strided_tensors(inputs))):
+    if not any(map(_is_channels_last, _tensors(inputs))):
         return nullcontext()
     images: WeakSet[Any] = WeakSet()  # the storages that hold channels-last activations
     # A copy to another shape is a loss only if the image comes back from it. This maps each
@@ -42,11 +44,11 @@ def watch(torch: Any, inputs: Any, follower: Follower, losses: list[Operation]) 
     class Watcher(torch.overrides.TorchFunctionMode):
         def __torch_function__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
             result = op(*args, **(kwargs or {}))
-            given = strided_tensors([args, kwargs])
+            given = _tensors([args, kwargs])
             sources = [x for x in given if not isinstance(x, torch.nn.Parameter)]
             images.update(x.untyped_storage() for x in sources if _is_channels_last(x))
             name = getattr(op, "__name__", str(op)).strip("_")
-            if (results := list(strided_tensors(result))) and not name.startswith("new_"):
+            if (results := list(_tensors(result))) and not name.startswith("new_"):
                 # In y.expand_as(x) and the like, x gives no values.
                 follow(name, sources[:1] if name.endswith("_as") else sources, results[0])
             return result
@@ -83,3 +85,14 @@ def _is_fastest(x: Any) -> bool:
     """
     spatial = [stride for extent, stride in zip(x.shape[2:], x.stride()[2:]) if extent > 1]
     return _can_tell(x) and 0 < x.stride(1) < min(spatial)
+
+
+def _tensors(thing: Any) -> Iterator[Any]:
+    """The tensors in nested arguments, but for those with no strides or no storage."""
+    if isinstance(thing, list | tuple | Mapping):
+        for part in thing.values() if isinstance(thing, Mapping) else thing:
+            yield from _tensors(part)
+    elif library_of(thing) == "torch" and not thing.is_nested:
+        with suppress(RuntimeError):  # Sparse tensors have no storage, nor have those in vmap.
+            thing.untyped_storage()
+            yield thing

@@ -8,14 +8,12 @@ import linecache
 import os
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import shorten
 from types import FrameType
 from typing import Any, NamedTuple
-
-from ...core.arrays import library_of
 
 MARK = "layoutviz place "
 MAX_MOVES = 20_000  # Each costs the profiler time. After so many, only modules are followed.
@@ -101,7 +99,7 @@ class Follower:
         if is_users:
             inner = inner._replace(file=file, given_contiguous=None)
         elif is_torch and (is_forward or outer.given_contiguous is None):
-            inner = inner._replace(given_contiguous=_are_contiguous(frame))
+            inner = inner._replace(given_contiguous=_are_contiguous(self._torch, frame))
 
         def follow(frame: FrameType, event: str, _: Any) -> Callable[..., Any]:
             if event == "return":
@@ -134,18 +132,10 @@ def _folder_of(file: str) -> str:
     return f"{Path(file).parent}{os.sep}"
 
 
-def _are_contiguous(frame: FrameType) -> bool | None:
+def _are_contiguous(torch: Any, frame: FrameType) -> bool | None:
     """Whether the tensors that a function starts with are all contiguous; None if it has none."""
-    tensors = [*strided_tensors([*frame.f_locals.values()])]
+    given = [*frame.f_locals.values()]
+    for _ in range(2):  # *args may hold a list of tensors. Deeper containers may never end.
+        given = [x for item in given for x in (item if type(item) in (list, tuple) else [item])]
+    tensors = [x for x in given if isinstance(x, torch.Tensor) and x.layout == torch.strided]
     return all(tensor.is_contiguous() for tensor in tensors) if tensors else None
-
-
-def strided_tensors(thing: Any) -> Iterator[Any]:
-    """The tensors in nested arguments, but for those with no strides or no storage."""
-    if isinstance(thing, list | tuple | Mapping):
-        for part in thing.values() if isinstance(thing, Mapping) else thing:
-            yield from strided_tensors(part)
-    elif library_of(thing) == "torch" and not thing.is_nested:
-        with suppress(RuntimeError):  # Sparse tensors have no storage, nor have those in vmap.
-            thing.untyped_storage()
-            yield thing

@@ -106,20 +106,24 @@ def _name(event: Event) -> str:
     return event.name.removeprefix("aten::")
 
 
+def _callers(event: Event) -> Iterator[Event]:
+    """The event, and then those that it ran inside, from the nearest."""
+    while event is not None:
+        yield event
+        event = event.cpu_parent
+
+
 def _outermost(event: Event) -> Event:
-    """The operation that Python called, and that led to this one."""
-    operation, caller = event, event.cpu_parent
-    while caller is not None:
-        operation = caller if is_operation(caller) else operation
-        caller = caller.cpu_parent
-    return operation
+    """The operation that Python or autograd called, and that led to this one."""
+    return [*filter(is_operation, _callers(event))][-1]
 
 
 def _cause(copy: Event, operation: Event, place: Place) -> Cause:
     """Why `operation` made this copy, going by what the caller gave to torch."""
     if copy.name == _CONVERT:
         return Cause.CONVERTED
-    if place.given_contiguous is not None:  # Torch's own Python code called the operation.
+    is_backward = any(event.name.startswith("autograd::") for event in _callers(operation))
+    if place.given_contiguous is not None and not is_backward:  # Torch's Python code called it.
         return Cause.INSIDE_TORCH if place.given_contiguous else Cause.NOT_CONTIGUOUS
     if _name(operation) in _ASKING_FOR_A_COPY:
         return Cause.ASKED_FOR
