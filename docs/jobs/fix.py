@@ -29,7 +29,7 @@ def diagnose(expected: File, got: File, rtol: str, atol: str, parts: str) -> Rep
 
 
 def explain(text: str) -> list[object]:
-    """A known error's explanation, or else the layouts that the text holds."""
+    """An error's explanation, or else the layouts that the text holds."""
     why = lv.explain(text)
     if why.found:
         link = f'<p><a href="lessons/{why.lesson}.html">Open the lesson</a></p>'
@@ -38,7 +38,7 @@ def explain(text: str) -> list[object]:
         layouts = lv.parse(text)
     except lv.LayoutError as error:
         return [why, page.Text(f"<p>{page.prose(str(error))}</p>")]
-    verdict = f"This is not an error that I know. Layouts found in it: {len(layouts):,}."
+    verdict = f"I see no layout error in this text. Layouts found in it: {len(layouts):,}."
     if len(layouts) > MAX_LAYOUTS:
         verdict += f" These are the first {MAX_LAYOUTS}."
     shown = layouts[:MAX_LAYOUTS]

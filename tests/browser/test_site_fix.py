@@ -216,10 +216,11 @@ def test_a_real_error_is_explained_and_leads_to_its_lesson(fix):
         ("sizes [3, 4], strides [1, 3]", "lv.Layout(shape=(3, 4), strides=(1, 3), offset=0)"),
         ("f32[3, 4][4, 1]cpu, f32[4, 3][1, 4]cpu", "Transposed"),
         ("(2,3):(3,1)\n" * 9, "These are the first 6"),
+        ("GridError: expected shape (60, 85), got (85, 60)", "x.T"),
         (MARKUP, "no guess"),
     ],
 )
-def test_other_text_is_searched_for_layouts(fix, text, answer):
+def test_other_text_is_read_for_shapes_and_layouts(fix, text, answer):
     form = form_for(fix, "explain")
     form.get_by_role("textbox").fill(text)
     form.get_by_role("button", name="Explain").click()
@@ -251,10 +252,27 @@ def test_every_example_gives_an_answer_with_a_line_to_copy(fix):
 
 def test_the_front_page_hands_its_file_over(tab):
     tab.goto("index.html")
-    tab.get_by_role("link", name="Mend this file").first.click()
+    tab.get_by_role("link", name=re.compile("(Mend|Fix) this file")).first.click()
     result = result_of(tab.locator("form[data-job=recover]"))
     expect(result).to_contain_text("pitch of 768")
     expect(result).to_be_in_viewport()
+
+
+def test_a_lessons_viewer_starts_python_at_the_first_move_and_keeps_its_setting(tab):
+    tab.goto("lessons/11_binary_files.html")
+    viewer = tab.locator(".lv-viewer").first
+    expect(viewer).to_contain_text("Shape (86, 101) of little-endian float32, from byte 0")
+    assert fits_a_phone(tab) and not has_loaded_python(tab)
+    make_moves(viewer, [("byte order", "big-endian")])
+    expect(viewer).to_contain_text("Shape (86, 101) of big-endian float32, from byte 0")
+    make_moves(viewer, [("row length", 86), ("offset", 24), ("axes", "column-major")])
+    expect(viewer).to_contain_text("Values drawn: 247 to")
+    expect(viewer).to_contain_text('offset=24, count=8686).reshape((86, 101), order="F")')
+
+    steps = tab.locator(".lv-viewer").last
+    expect(steps).not_to_contain_text("40832")  # The lesson asks for it.
+    make_moves(steps, [("record", "2, 5, … 26: 9 × 20,400 bytes")])
+    expect(steps).to_contain_text("20428, (4, 240, 40832)")
 
 
 def test_a_file_past_the_stated_limit_is_refused_before_python_loads(tab, tmp_path):
