@@ -138,8 +138,7 @@ def slides_of(title: str, blocks: list[Block]) -> list[Slide]:
 
 def deck(title: str, blocks: list[Block]) -> str:
     """The page that holds a lesson's slides."""
-    opening = _without_code_of_symptom(blocks)
-    slides = slides_of(title, opening)
+    slides = slides_of(title, _without_code_of_symptom(blocks))
     sections = "".join(
         _html(slide, f"{escape(title)} · {number} / {len(slides)}")
         for number, slide in enumerate(slides, 1)

@@ -44,14 +44,17 @@ def _is_tensor(x: Any) -> bool:
 
 
 def is_array(x: Any) -> bool:
+    """Whether this is a NumPy array or a torch tensor."""
     return isinstance(x, np.ndarray) or _is_tensor(x)
 
 
 def library_of(x: Any) -> str:
+    """ "torch" for a tensor, and "NumPy" for an array."""
     return "torch" if _is_tensor(x) else "NumPy"
 
 
 def dtype_of(x: Any) -> str:
+    """The name of the elements' type, such as ``float32``, in either library."""
     return str(x.dtype).removeprefix("torch.")
 
 
@@ -78,7 +81,10 @@ def unlabelled(x: Any) -> Any:
 
 
 def is_one_array(x: Any) -> bool:
-    """False for a pandas object that `unlabelled` must build anew, as from mixed columns."""
+    """Whether an xarray or pandas object keeps its values in one NumPy array.
+
+    A frame of mixed columns does not: it builds a new array each time that it is asked for one.
+    """
     first, second = unlabelled(x), unlabelled(x)
     if not is_array(first):
         return False
@@ -181,6 +187,7 @@ def memory_of(x: Any) -> Memory:
 
 
 def _storage_of(tensor: Any) -> Memory:
+    """A tensor's whole storage. One that only wraps other tensors has none, and is refused."""
     try:
         storage = tensor.untyped_storage()
         start = 0 if storage.device.type == "meta" else storage.data_ptr()
@@ -221,7 +228,11 @@ def to_numpy(x: Any) -> np.ndarray:
 
 
 def values_at(x: Any, indices: Sequence[Sequence[int]]) -> np.ndarray:
-    """The values where these indices cross. It reads no others."""
+    """The values where these indices cross, given a list for each axis. It reads no others.
+
+    >>> values_at(np.arange(12).reshape(3, 4), [[0, 2], [3]]).tolist()
+    [[3], [11]]
+    """
     # NumPy and torch take only so many index arrays, so an axis with one index is sliced.
     crossed = iter(np.ix_(*(some for some in indices if len(some) != 1)))
     key = [slice(some[0], some[0] + 1) if len(some) == 1 else next(crossed) for some in indices]

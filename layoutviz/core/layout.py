@@ -23,7 +23,7 @@ from .typed import (
     read_shape,
 )
 
-MAX_OFFSETS = 2**25
+MAX_OFFSETS = 2**25  # 256 MB of int64
 
 
 @dataclass(frozen=True, init=False)
@@ -136,9 +136,6 @@ class Layout:
         return (
             is_same_shape and starts_alike and step_alike(self.shape, self.strides, other.strides)
         )
-
-    def _steps_like(self, strides: Ints) -> bool:
-        return step_alike(self.shape, self.strides, strides)
 
     # What the Addressing protocol asks for
     _name = ""

@@ -10,11 +10,19 @@ from .errors import LayoutError
 from .solve import OutOfWork, solutions
 from .typed import Ints
 
-MAX_WORK = 200_000
+MAX_WORK = 200_000  # candidates that NumPy's solver may try, so that a refusal comes quickly
+MAX_PYTHON_WORK = MAX_WORK // 10  # for our own search, whose steps are slower
 
 
 def overlaps(shape: Ints, strides: Ints) -> bool:
-    """Exact. Ordinary layouts are settled from the strides, and the rest by a bounded search."""
+    """Whether two indices share a slot. The answer is exact, or past a limit it is refused.
+
+    Ordinary layouts are settled from the strides, and the rest by a search. With strides (2, 3),
+    three steps down equal two steps right, so it takes 4 rows and 3 columns to collide:
+
+    >>> overlaps((3, 3), (2, 3)), overlaps((4, 3), (2, 3))
+    (False, True)
+    """
     if 0 in shape:
         return False
     axes = sorted((abs(stride), extent) for extent, stride in zip(shape, strides) if extent > 1)
@@ -41,11 +49,15 @@ def overlaps(shape: Ints, strides: Ints) -> bool:
 
 
 def _span(axes: list[tuple[int, int]]) -> int:
+    """The distance from the lowest address to the highest, for these (stride, extent) pairs."""
     return sum(stride * (extent - 1) for stride, extent in axes)
 
 
 def _numpy_finds_overlap(axes: list[tuple[int, int]]) -> bool:
-    """Two colliding indices first differ on some axis: ask about each in turn."""
+    """Whether these (stride, extent) pairs overlap, by NumPy's solver.
+
+    Two colliding indices first differ on some axis, so it asks about each axis in turn.
+    """
     if _span(axes) > np.iinfo(np.intp).max // 2:
         raise OverflowError
     strides, shape = zip(*axes)
@@ -63,4 +75,4 @@ def _collides(axis: tuple[int, int], faster: list[tuple[int, int]]) -> bool:
     stride, extent = axis
     # The search counts from 0, so count from one step on `axis`, and from furthest back elsewhere.
     terms = [(extent - 1, stride), *((2 * n - 1, s) for s, n in faster)]
-    return next(solutions(_span(faster) - stride, terms, MAX_WORK // 10), None) is not None
+    return next(solutions(_span(faster) - stride, terms, MAX_PYTHON_WORK), None) is not None

@@ -9,7 +9,13 @@ from .typed import Ints
 
 
 def relate(a: Layout, b: Layout) -> tuple[str, Ints | None]:
-    """The first kind that holds, and for ``"transposed"`` the axes that turn `a` into `b`."""
+    """How layout `b` relates to `a`: the first of `compare`'s kinds that holds.
+
+    With ``"transposed"`` come the axes that turn `a` into `b`, and otherwise None.
+
+    >>> relate(lv.Layout((2, 3), (3, 1)), lv.Layout((3, 2), (1, 3)))
+    ('transposed', (1, 0))
+    """
     if a == b:
         return "identical", None
     if a.same_addresses(b):
@@ -27,6 +33,8 @@ def relate(a: Layout, b: Layout) -> tuple[str, Ints | None]:
 
 
 def _transposing_axes(a: Layout, b: Layout) -> Ints | None:
+    """The axes for which ``a.permute(axes)`` has the addresses of `b`, or None."""
+
     def axes_of(layout: Layout) -> list[tuple[int, int]]:
         pairs = zip(layout.shape, layout.strides)
         return [(n, stride if n > 1 and layout.size else 0) for n, stride in pairs]

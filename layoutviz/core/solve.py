@@ -15,9 +15,14 @@ def solutions(total: int, terms: Sequence[tuple[int, int]], work: int) -> Iterat
     """Each way to pick an index for every (extent, stride) so that Σ index·stride is `total`.
 
     It settles the longest stride first, and tries only indices that the rest can make up for.
+    After `work` steps it raises `OutOfWork`. Here 6 is 0×3 + 3×2, and also 2×3 + 0×2:
+
+    >>> list(solutions(6, [(3, 3), (4, 2)], work=100))
+    [(0, 3), (2, 0)]
     """
     order = [k for k, (extent, _) in enumerate(terms) if extent != 1]
     order.sort(key=lambda k: -abs(terms[k][1]))
+    # For each axis: the least and the most that the shorter strides can add, and their gcd.
     rests, low, high, step = {}, 0, 0, 0
     for k in reversed(order):
         rests[k] = low, high, step
@@ -41,7 +46,14 @@ def solutions(total: int, terms: Sequence[tuple[int, int]], work: int) -> Iterat
 
 
 def _fitting(left: int, extent: int, stride: int, low: int, high: int, step: int) -> range:
-    """Each index that leaves a multiple of `step` between `low` and `high`."""
+    """The indices on one axis after which the other axes can still make up the rest of `left`.
+
+    Those axes can add only a multiple of `step`, between `low` and `high`. Of 11, indices 1 and 3
+    of stride 3 leave the even numbers 8 and 2:
+
+    >>> list(_fitting(11, extent=9, stride=3, low=0, high=8, step=2))
+    [1, 3]
+    """
     if stride == 0:
         return range(extent if low <= left <= high else 0)
     if stride < 0:

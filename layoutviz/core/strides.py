@@ -14,12 +14,20 @@ def take(items: Sequence[T], axes: Iterable[int]) -> tuple[T, ...]:
 
 
 def inverse(axes: Sequence[int]) -> Ints:
-    """The permutation that undoes ``axes``."""
+    """The permutation that undoes ``axes``.
+
+    >>> inverse((1, 2, 0))
+    (2, 0, 1)
+    """
     return tuple(sorted(range(len(axes)), key=axes.__getitem__))
 
 
 def packed(shape: Sequence[int], fastest_first: Iterable[int]) -> Ints:
-    """The strides that leave no gaps when the axes vary in this order."""
+    """The strides that leave no gaps when the axes vary in this order.
+
+    >>> packed((2, 3, 4), fastest_first=(1, 2, 0))
+    (12, 1, 3)
+    """
     strides, step = [0] * len(shape), 1
     for axis in fastest_first:
         strides[axis] = step
@@ -28,7 +36,11 @@ def packed(shape: Sequence[int], fastest_first: Iterable[int]) -> Ints:
 
 
 def position(shape: Sequence[int], index: Sequence[int]) -> int:
-    """How many indices come before this one in row-major order."""
+    """How many indices come before this one in row-major order.
+
+    >>> position((3, 4), (1, 2))
+    6
+    """
     before = 0
     for extent, i in zip(shape, index):
         before = before * extent + i
@@ -66,7 +78,11 @@ runs = merged_axes
 
 
 def reach(shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> range:
-    """From the lowest offset that is read to the highest; empty if nothing is read."""
+    """From the lowest offset that is read to the highest; empty if nothing is read.
+
+    >>> reach((2, 3), (-4, 1), offset=5)
+    range(1, 8)
+    """
     if 0 in shape:
         return range(0)
     steps = [(extent - 1) * stride for extent, stride in zip(shape, strides)]

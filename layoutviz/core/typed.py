@@ -14,17 +14,24 @@ IntsLike = Iterable[int] | int | str
 
 MAX_RANK = 64  # NumPy's limit
 MAX_INT = 2**63 - 1
-MAX_TEXT = 20_000
+MAX_TEXT = 20_000  # characters: room for a long traceback, and still quick to search
+MAX_DIGITS = 30  # No 64-bit number is longer, even with a sign and underscores.
 
-_LABEL = re.compile(r"^[a-z_](?:(?!\b\d)[\w.() ])*[=:]")  # words, with no number among them
-_SCALAR = re.compile(r"(?:np|numpy)\.u?int\w*\(\s*([-+]?\d+)\s*\)")
-_WRAPPER = re.compile(r"(?s)(?:torch\.|np\.|numpy\.)?(?:size|array|tensor|tensorshape)\s*\((.*)\)")
-_NUMBER = re.compile(r"([-+]?(?:0|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d*))(?:l{1,2}|_[a-z]\w*)?")
+# The patterns see text in lower case.
+_NO_NUMBER_STARTS = r"(?!\b\d)"
+_LABEL = re.compile(rf"^[a-z_](?:{_NO_NUMBER_STARTS}[\w.() ])*[=:]")  # x.stride() =
+_SCALAR = re.compile(r"(?:np|numpy)\.u?int\w*\(\s*([-+]?\d+)\s*\)")  # np.int64(3)
+_LIBRARY = r"(?:torch|np|numpy)\."
+_CONTAINER = r"(?:size|array|tensor|tensorshape)"
+_WRAPPER = re.compile(rf"(?s)(?:{_LIBRARY})?{_CONTAINER}\s*\((.*)\)")  # torch.size([2, 3])
+_THOUSANDS = r"[1-9]\d{0,2}(?:_\d{3})+"  # 1_000, but not Fortran's 2_8, which is a 2
+_SUFFIX = r"l{1,2}|_[a-z]\w*"  # C's 3ll, and Fortran's 3_int64
+_NUMBER = re.compile(rf"([-+]?(?:0|{_THOUSANDS}|[1-9]\d*))(?:{_SUFFIX})?")
 _BRACKETS = [("(/", "/)"), ("(", ")"), ("[", "]"), ("{", "}"), ("<", ">")]
 
 
 def plain_text(text: Any, what: str) -> str:
-    """Undo what word processors and web pages do to pasted text."""
+    """A user's text, stripped and `normalised`. Anything else, or too much of it, is refused."""
     if not isinstance(text, str):
         raise LayoutError(f"{what} must be text, not {quoted(text)}. Put it in quotes.")
     if len(text) > MAX_TEXT:
@@ -36,7 +43,7 @@ def plain_text(text: Any, what: str) -> str:
 
 
 def normalised(text: str) -> str:
-    """Plain spaces, digits and minus signs for their typographic twins."""
+    """The text with typographic spaces, digits and minus signs replaced by plain ones."""
     twins = {"−": "-", "–": "-", "\u200b": "", "\ufeff": "", "²": "^2", "³": "^3"}
     return unicodedata.normalize("NFKC", text.translate(str.maketrans(twins)))
 
@@ -85,7 +92,11 @@ def read_shape(value: Any, what: str = "shape") -> Ints:
 
 
 def read_permutation(value: Any, rank: int, what: str, first: int = 0, system: str = "") -> Ints:
-    """A permutation written in a convention that counts from `first`, returned from 0."""
+    """A permutation written in a convention that counts from `first`, returned from 0.
+
+    >>> read_permutation("[2,3,1]", 3, "layout", first=1)
+    (1, 2, 0)
+    """
     given = read_ints(value, what)
     axes = [axis + rank if first == 0 and axis < 0 else axis - first for axis in given]
     if sorted(axes) == list(range(rank)):
@@ -112,6 +123,12 @@ def read_choice(value: Any, choices: Iterable[str], what: str) -> str:
 
 
 def _from_text(text: str, what: str) -> list[int]:
+    """The numbers in one typed list. Its label, wrapper and brackets are taken off in that order.
+
+    >>> _from_text("x.shape = torch.Size([2, 3])", "shape")
+    [2, 3]
+    """
+
     def refuse(cause: str) -> LayoutError:
         return LayoutError(
             f"Cannot read {what} from {quoted(text)}: {cause}. "
@@ -141,7 +158,7 @@ def _from_text(text: str, what: str) -> list[int]:
             raise refuse(f"{word!r} starts with 0; leave out any thousands separator")
         if not (number := _NUMBER.fullmatch(word)):
             raise refuse(f"{quoted(word)} is not a whole number")
-        if len(number[1]) > 30:
+        if len(number[1]) > MAX_DIGITS:
             raise refuse("a number does not fit in 64 bits")
         numbers.append(int(number[1]))
     return numbers

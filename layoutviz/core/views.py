@@ -9,7 +9,11 @@ from .typed import Ints, read_int
 
 
 def subscript(shape: Ints, strides: Ints, key: Any) -> tuple[Ints, Ints, int]:
-    """The shape and strides of ``a[key]``, and how far its first element is from that of ``a``."""
+    """The shape and strides of ``a[key]``, and how far its first element is from that of ``a``.
+
+    >>> subscript((3, 4), (4, 1), (slice(None, None, -1), 2))
+    ((3,), (-4,), 10)
+    """
     new_axes, shift, axis = [], 0, 0
     for item in _one_item_an_axis(key, shape):
         if item is None:
@@ -33,6 +37,7 @@ def subscript(shape: Ints, strides: Ints, key: Any) -> tuple[Ints, Ints, int]:
 
 
 def _one_item_an_axis(key: Any, shape: Ints) -> list[Any]:
+    """The subscripts of `key` as a list, with whole slices for ``...`` and for omitted axes."""
     items = list(key) if isinstance(key, tuple) else [key]
     for item in items:
         if isinstance(item, list | tuple | bool) or getattr(item, "ndim", 0) > 0:
@@ -53,6 +58,7 @@ def _one_item_an_axis(key: Any, shape: Ints) -> list[Any]:
 
 
 def _kept(item: slice, extent: int) -> range:
+    """The indices that a slice keeps of an axis."""
     try:
         return range(extent)[item] or range(0)
     except (TypeError, ValueError):
@@ -62,7 +68,13 @@ def _kept(item: slice, extent: int) -> range:
 
 
 def broadcast(shape: Ints, strides: Ints, target: Ints) -> Ints:
-    """Line the shapes up on the right. A new or stretched axis gets stride 0."""
+    """The strides with which an array repeats to fill the shape `target`.
+
+    The shapes line up on the right, and a new or stretched axis gets stride 0.
+
+    >>> broadcast((3, 1), (1, 1), (2, 3, 4))
+    (0, 1, 0)
+    """
     new = len(target) - len(shape)
     if new < 0:
         raise LayoutError(
@@ -94,12 +106,18 @@ def resolve(shape: Ints, target: Ints) -> Ints:
 
 
 def reshape(shape: Ints, strides: Ints, target: Ints) -> Ints:
-    """Merge old axes until they hold the next new axis, then split that axis off."""
+    """The strides of a view in the shape `target`, or `CopyNeeded` if there are none.
+
+    Merge old axes until they hold the next new axis, then split that axis off.
+
+    >>> reshape((2, 3, 4), (100, 4, 1), (2, 2, 6))
+    (100, 6, 1)
+    """
     if 0 in shape:
         return packed(target, reversed(range(len(target))))
     waiting = [axis for axis, extent in enumerate(shape) if extent != 1]
     new_strides = []
-    room, step, inner = 1, 1, 0  # The merged run has `room` elements left, `step` apart.
+    room, step, inner = 1, 1, 0  # The merged axes have `room` elements left, `step` apart.
     for extent in reversed(target):
         while room % extent:
             outer = waiting.pop()

@@ -17,8 +17,6 @@ from .picture import Picture, show
 from .report import Code, Report, table
 from .screen import Bar, Screen
 
-show_apart = side_by_side
-
 __all__ = [
     "Bar",
     "Buffer",
@@ -30,7 +28,6 @@ __all__ = [
     "is_layout",
     "page",
     "show",
-    "show_apart",
     "side_by_side",
     "table",
     "with_origins",

@@ -25,8 +25,9 @@ from ..core.typed import Ints, read_choice, read_int, read_permutation
 from .description import Buffer, Reading
 from .origins import with_origins
 
-MAX_THINGS = 12
-MAX_LABEL = 200
+MAX_THINGS = 12  # four rows of three grids
+MAX_LABEL = 200  # characters of a title or a name
+MAX_DEFAULT_TITLE = 40  # A record's dtype lists all its fields.
 
 
 def describe_things(
@@ -39,7 +40,10 @@ def describe_things(
     colour: str | None,
     hops: Any,
 ) -> list[Buffer]:
-    """Layouts all read one buffer. Real arrays are grouped by the memory that they share."""
+    """The buffers to draw, with their readings, from the arguments of `show`.
+
+    Layouts all read one buffer. Real arrays are grouped by the memory that they share.
+    """
     if len(things) == 1 and _is_list(things[0], _is_drawable):
         things = things[0]
     if not 1 <= len(things) <= MAX_THINGS:
@@ -86,7 +90,7 @@ def locate(thing: Any, buffer: Any = None) -> tuple[Any, Reading, Buffer]:
         return _locate_layout(thing, buffer)
     array = arrays.unlabelled(thing)
     layout, memory, dtype = arrays.as_layout(array), arrays.memory_of(array), arrays.dtype_of(array)
-    title = f"{arrays.library_of(array)} {dtype}"[:40]
+    title = f"{arrays.library_of(array)} {dtype}"[:MAX_DEFAULT_TITLE]
     names = [*map(_label, arrays.dimension_names(thing))]
     reading = Reading(layout, title, axis_names=names, array=array)
     key = (memory.start or id(memory.owner), dtype)
@@ -117,7 +121,7 @@ def _locate_layout(thing: Any, buffer: Any) -> tuple[Any, Reading, Buffer]:
 
 
 def _filled(home: Buffer, buffer: Any) -> Buffer:
-    """`buffer` is a number of slots, or their values."""
+    """`home` with the size or the values that the argument ``buffer=`` gives."""
     if buffer is None:
         return home
     if arrays.is_array(buffer) or isinstance(buffer, Sequence):
@@ -135,6 +139,7 @@ def _filled(home: Buffer, buffer: Any) -> Buffer:
 
 
 def _is_list(value: Any, entry_test: Callable[[Any], bool] | None = None) -> bool:
+    """Whether this is a list or a tuple, and if a test is given, whether any entry passes it."""
     return isinstance(value, list | tuple) and (not entry_test or any(map(entry_test, value)))
 
 
@@ -143,6 +148,7 @@ def _is_drawable(entry: Any) -> bool:
 
 
 def _is_no_axis(entry: Any) -> bool:
+    """Whether an entry of ``path=`` is a whole path for one thing, and not an axis."""
     return isinstance(entry, bool) or not isinstance(entry, Integral)
 
 
@@ -157,6 +163,7 @@ def _names_several(given: Any, things: Sequence[Any]) -> bool:
 
 
 def _each(value: Any, count: int, what: str, is_per_thing: bool) -> list[Any]:
+    """An argument as a list of `count` values: its own entries, or itself repeated."""
     if not is_per_thing:
         return [value] * count
     if len(value) != count:
@@ -171,11 +178,17 @@ _words = partial(re.findall, r"[^\s,;]+")
 
 
 def _label(given: Any) -> str:
+    """A user's title or name as text, cut short if it is long."""
     text = str(given)
     return text if len(text) <= MAX_LABEL else text[: MAX_LABEL - 1] + "…"
 
 
 def _axis_names(given: Any, rank: int) -> list[str]:
+    """One name for each axis, from a list or from text.
+
+    >>> _axis_names("NCHW", 4), _axis_names("batch size, features", 2)
+    (['N', 'C', 'H', 'W'], ['batch size', 'features'])
+    """
     if isinstance(given, str):
         text = given.strip("()[] ")
         splits = [_words(text)]
@@ -190,6 +203,7 @@ def _axis_names(given: Any, rank: int) -> list[str]:
 
 
 def _loop_order(path: Any, rank: int, fortran: bool) -> Ints | None:
+    """The axes of ``path=`` from the outermost loop, or None for no walk."""
     if path is None or path is False:
         return None
     if path is True:

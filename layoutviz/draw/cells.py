@@ -12,10 +12,20 @@ from ..core.typed import Ints
 from .description import Buffer, Reading
 from .primitives import printable
 
-MAX_CELLS, MAX_PANELS, MAX_EXTENT, MAX_VECTOR = 400, 24, 20, 64
+MAX_EXTENT = 20  # A row of more cells than this, at three digits each, is wider than a notebook.
+MAX_CELLS = MAX_EXTENT**2
+MAX_VECTOR = 64  # A vector wraps, so it can be longer.
+MAX_PANELS = 24
+# Of a larger array, so many indices are kept on an axis: of a matrix, of a panel, and of the rest.
+KEPT_IN_MATRIX, KEPT_IN_PANEL, KEPT_PANELS = 6, 4, 3
+MIN_LEFT_OUT = 3  # An ellipsis in place of fewer indices would save no room.
+MAX_VALUE_TEXT = 12  # characters in a cell
+MAX_WHOLE_FLOAT = 1e7  # Up to here float32 holds whole numbers exactly, so all digits are shown.
 
 
 class Cell(NamedTuple):
+    """One element that is drawn, at the index `at`."""
+
     at: Ints
     name: str  # its index, as the strip lists it
     address: int
@@ -25,19 +35,26 @@ class Cell(NamedTuple):
 
 
 def kept_indices(shape: Ints) -> list[list[int]]:
-    """The indices that are drawn on each axis. Long axes keep their two ends."""
+    """The indices that are drawn on each axis. A long one keeps its start and a shorter end.
+
+    >>> kept_indices((3, 1000))
+    [[0, 1, 2], [0, 1, 2, 3, 998, 999]]
+    """
     if 0 in shape:
         return [[] for _ in shape]
     longest = MAX_VECTOR if len(shape) == 1 else MAX_EXTENT
     whole = prod(shape) <= MAX_CELLS and max(shape, default=0) <= longest
-    room = [6] * len(shape) if len(shape) <= 2 else [3] * (len(shape) - 2) + [4, 4]
-    counts = [n if whole or n <= most + 2 else most for n, most in zip(shape, room)]
+    room = [KEPT_IN_MATRIX] * len(shape)
+    if len(shape) > 2:
+        room = [KEPT_PANELS] * (len(shape) - 2) + [KEPT_IN_PANEL] * 2
+    counts = [n if whole or n - most < MIN_LEFT_OUT else most for n, most in zip(shape, room)]
     while prod(counts) > MAX_CELLS or prod(counts[:-2]) > MAX_PANELS:
         counts[counts.index(max(counts[:-2]))] -= 1
     return [[*range(k - k // 3), *range(n - k // 3, n)] for n, k in zip(shape, counts)]
 
 
 def is_whole(shape: Ints) -> bool:
+    """Whether every element of this shape gets a cell."""
     return prod(map(len, kept_indices(shape))) == prod(shape)
 
 
@@ -94,17 +111,22 @@ def _term(count: int, stride: int, low: int) -> str:
 
 
 def value_at(buffer: Buffer, address: int) -> str | None:
+    """The text of a slot's value: "?" outside the buffer, and None if it was given no values."""
     if buffer.values is None:
         return None
     return short(buffer.values[address]) if buffer.holds(address) else "?"
 
 
 def short(value: Any) -> str:
-    """A value of any dtype, in few characters."""
+    """A value of any dtype, in few characters.
+
+    >>> short(1234567.0), short(0.123456), short("a long piece of text")
+    ('1234567', '0.1235', 'a long piec…')
+    """
     if isinstance(value, float | np.floating):
-        whole = float(value).is_integer() and abs(float(value)) < 1e7
+        whole = float(value).is_integer() and abs(float(value)) < MAX_WHOLE_FLOAT
         return f"{value:.0f}" if whole else f"{value:.4g}"
     if isinstance(value, complex | np.complexfloating):
         return f"{value.real:.3g}{value.imag:+.3g}j"
     text = printable(str(value))
-    return text if len(text) <= 12 else text[:11] + "…"
+    return text if len(text) <= MAX_VALUE_TEXT else text[: MAX_VALUE_TEXT - 1] + "…"

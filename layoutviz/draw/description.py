@@ -46,9 +46,11 @@ class Reading:
         return ",".join(str(i + low) for i, low in zip(index, self.first_index))
 
     def bracket(self, inside: str) -> str:
+        """Subscripts in this reading's brackets: Python's square ones, or Fortran's round ones."""
         return f"[{inside}]" if self.lower_bounds is None else f"({inside})"
 
     def axis_name(self, axis: int) -> str:
+        """The name that an axis was given, or else its number in this reading's language."""
         if self.axis_names:
             return self.axis_names[axis]
         return f"axis {axis}" if self.lower_bounds is None else f"dim {axis + 1}"
@@ -79,12 +81,15 @@ class Buffer:
 
     @property
     def slots(self) -> int:
+        """The number of slots in the buffer."""
         return self.extent.stop if self.size is None else self.size
 
     @cached_property
     def has_values(self) -> bool:
+        """Whether its cells show values. Otherwise they show addresses."""
         arrays = [reading.array for reading in self.readings if reading.array is not None]
         return self.values is not None or any(map(has_data, arrays))
 
     def holds(self, address: int) -> bool:
+        """Whether an address lies inside the buffer."""
         return address >= 0 and (self.size is None or address < self.size)

@@ -20,7 +20,7 @@ def either_theme() -> AbstractContextManager[None]:
 
 class Figure(page.Displayed, matplotlib.figure.Figure):
     def savefig(self, fname: Any, **options: Any) -> None:
-        """Compressing a PNG takes most of the time, and lighter compression suits flat colours."""
+        """As matplotlib's, but a PNG is compressed lightly, which is quicker."""
         if options.get("format", str(fname).rpartition(".")[2]) == "png":
             options.setdefault("pil_kwargs", {"compress_level": 3})
         super().savefig(fname, **options)

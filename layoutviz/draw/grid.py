@@ -10,6 +10,7 @@ from .description import Reading
 from .primitives import (
     CELL_FONT,
     CELL_HEIGHT,
+    MIN_CELL_WIDTH,
     SMALL_FONT,
     Box,
     Drawing,
@@ -22,17 +23,22 @@ from .primitives import (
 )
 
 Paint = Callable[[Reading, Cell, int, int, int], Box]  # at x and y, with a width
-ELISION = 16
+ELISION = 16  # the pixels that an ellipsis takes
 
 
 def draw_grid(reading: Reading, cells: list[Cell], paint: Paint, room: int) -> Drawing:
-    """Panels on the leading axes, as NumPy prints them; the last two are rows and columns."""
+    """A reading's cells, within a width of `room`, arranged as NumPy prints an array.
+
+    The last two axes are the rows and columns of a panel, and the others count the panels.
+    """
     if not cells:
         return paragraph("(no elements)", room, CELL_FONT, "muted")
     kept, lows = kept_indices(reading.shape), reading.first_index
     longest = max(text_columns(cell.text) for cell in cells)
     numbers = max((len(str(i + lows[-1])) for i in kept[-1]), default=0) if kept else 0
-    width = max(28, text_width(longest, CELL_FONT) + 10, text_width(numbers, SMALL_FONT) + 6)
+    width = max(
+        MIN_CELL_WIDTH, text_width(longest, CELL_FONT) + 10, text_width(numbers, SMALL_FONT) + 6
+    )
     if len(kept) == 1:  # A long vector wraps.
         count = max(1, (room - ELISION) // width)
         pieces = [(kept[0][i : i + count], cells[i:]) for i in range(0, len(cells), count)]
@@ -62,6 +68,7 @@ def _panel(
     width: int,
     paint: Paint,
 ) -> Drawing:
+    """One matrix of cells, each `width` wide, with the numbers of its rows and columns."""
     rank = len(reading.shape)
     first_row, first_column = (0, 0, *reading.first_index)[-2:]
     row_names = [str(i + first_row) for i in rows] if rank > 1 else []
@@ -84,7 +91,11 @@ def _panel(
 
 
 def _positions(indices: Sequence[int], start: int, step: int) -> tuple[list[int], list[int]]:
-    """Where each index goes, and the middle of each break where some are left out."""
+    """Where each index goes, and the middle of each break where some are left out.
+
+    >>> _positions([0, 1, 9], start=0, step=30)
+    ([0, 30, 76], [68])
+    """
     positions, breaks = [], []
     for n, index in enumerate(indices):
         if n and index > indices[n - 1] + 1:

@@ -19,12 +19,12 @@ from .image import spread
 from .primitives import printable
 from .scene import heading
 
-MAX_PIXELS = 400
-MAX_SAMPLES = 20_000
+MAX_PIXELS = 400  # along a side, which is about what the default figure can show
+MAX_SAMPLES = 20_000  # in a map: a hundred for each column of its pixels
 
 
 def draw_grid(ax: Axes, reading: Reading, buffer: Buffer) -> None:
-    """The last axis across, and all the others down, as NumPy prints them."""
+    """Draw the addresses with the last axis across, and all the others down, as NumPy prints."""
     shape = reading.shape
     rows, columns = prod(shape[:-1]), shape[-1]
     down, across = spread(rows, MAX_PIXELS), spread(columns, MAX_PIXELS)
@@ -44,7 +44,7 @@ def draw_grid(ax: Axes, reading: Reading, buffer: Buffer) -> None:
 
 
 def draw_map(ax: Axes, reading: Reading, buffer: Buffer) -> None:
-    """Each element's place in the order of the loop, against its address."""
+    """Draw each element's place in the order of the loop, against its address."""
     size, span = prod(reading.shape), buffer.extent
     slots = span.stop - span.start
     positions: Sequence[int] = range(size)
@@ -89,6 +89,7 @@ def _image(
     extent: tuple[float, float, float, float],
     origin: str,
 ) -> None:
+    """Show an image of addresses, with its colour bar and the reading's title."""
     colours = ListedColormap([level("address", step)[0] for step in range(LEVELS)])
     drawn = ax.imshow(
         image,

@@ -15,13 +15,22 @@ from .colour import LEVELS, ON_EITHER, level
 from .description import Buffer, Reading
 from .primitives import SMALL_FONT, Drawing, Line, Raster, flow, paragraph, stack
 
-MAX_SIDE, MAX_TRACE, MAX_TILES = 256, 2**14, 4  # samples along an image or a trace, and tiles
-MAX_POINTS = 600  # that a trace draws
+MAX_SIDE = 256  # samples along an image: about its size on the page, and quick under a slider
+MAX_TRACE = 2**14  # samples along a trace
+MAX_TILES = 4
+MAX_POINTS = 600  # that a trace draws: two for each pixel of its width
+MAX_CLASS = 63  # Bytes that stay this low are labels or a mask, and would be black as a photograph.
+WILD_SHARE = 50  # One in so many distinct values, at each end, may be wild.
+PROBED = 9  # rows and columns that are read to tell colour from three other planes
+MAX_ASPECT = 5  # A thinner image is stretched, so that it can be seen.
+STRIPES_ACROSS = 96  # The stripes over missing pixels are as thick as this fraction of the image.
 MIN_ROWS = 8  # A long array with fewer rows than this is drawn as traces.
 MISSING, STRAY, STRIPE = range(LEVELS, LEVELS + 3)
 
 
 class Sample(NamedTuple):
+    """The values that are drawn of one reading."""
+
     values: np.ndarray  # (tile, row, column, channel) as floats, with NaN where one is missing
     stray: np.ndarray  # (tile, row, column): read outside the buffer
     axes: list[int]  # down and across, or for traces only across
@@ -48,7 +57,7 @@ def sample_of(reading: Reading, buffer: Buffer) -> Sample | None:
         at = picks | {axis: [i] for axis, i in zip(others, tile)}
         read = _read(reading, buffer, [at[axis] for axis in range(len(shape))])
         found, outside = (x.transpose(*others, *picks).reshape(rows, columns, -1) for x in read)
-        values.append(_floats(found))
+        values.append(as_floats(found))
         stray.append(outside.any(axis=-1))
         numbers = {axis: str(i + reading.first_index[axis]) for axis, i in zip(others, tile)}
         names.append(reading.bracket(",".join(numbers.get(a, ":") for a in range(len(shape)))))
@@ -58,12 +67,17 @@ def sample_of(reading: Reading, buffer: Buffer) -> Sample | None:
 
 
 def spread(count: int, most: int) -> list[int]:
-    """Up to `most` evenly spaced indices."""
+    """Up to `most` evenly spaced indices.
+
+    >>> spread(101, 3)
+    [0, 50, 100]
+    """
     taken = min(count, most)
     return [n * (count - 1) // max(taken - 1, 1) for n in range(taken)]
 
 
 def _is_readable(reading: Reading, buffer: Buffer) -> bool:
+    """Whether a reading has values, and they are numbers."""
     if reading.array is not None:
         corner = [[0]] * len(reading.shape)
         return has_data(reading.array) and values_at(reading.array, corner).dtype.kind in "biufc"
@@ -73,7 +87,12 @@ def _is_readable(reading: Reading, buffer: Buffer) -> bool:
 
 
 def _roles(reading: Reading, buffer: Buffer) -> tuple[int | None, list[int]]:
-    """The axis that holds red, green and blue, if any, and the axes that span the picture."""
+    """The axis that holds red, green and blue, if any, and the axes that span the picture.
+
+    >>> photograph = Reading(lv.Layout.row_major((3, 40, 50)), array=np.ones((3, 40, 50), np.uint8))
+    >>> _roles(photograph, Buffer([]))
+    (0, [1, 2])
+    """
     shape = reading.shape
     longest = sorted(range(len(shape)), key=lambda axis: (shape[axis], axis))
     if len(shape) == 1 or (shape[longest[-2]] < MIN_ROWS and prod(shape) > MAX_CELLS):
@@ -86,9 +105,9 @@ def _roles(reading: Reading, buffer: Buffer) -> tuple[int | None, list[int]]:
         if channel < 0 or shape[channel] != 3:
             return None, axes
     # Three planes may as well be three time steps, so go by whether the values look like light.
-    probe = [spread(n, 9 if axis in (channel, *axes) else 1) for axis, n in enumerate(shape)]
+    probe = [spread(n, PROBED if axis in (channel, *axes) else 1) for axis, n in enumerate(shape)]
     found, _ = _read(reading, buffer, probe)
-    is_light = found.dtype == np.uint8 or not (np.abs(_floats(found) - 0.5) > 0.5).any()
+    is_light = found.dtype == np.uint8 or not (np.abs(as_floats(found) - 0.5) > 0.5).any()
     return (channel if is_light or shape[channel:] == (3,) else None), axes
 
 
@@ -102,7 +121,8 @@ def _read(reading: Reading, buffer: Buffer, at: list[list[int]]) -> tuple[np.nda
     return buffer.values[inside.astype(np.intp)], inside != addresses
 
 
-def _floats(values: np.ndarray) -> np.ndarray:
+def as_floats(values: np.ndarray) -> np.ndarray:
+    """Numbers of any type as floats: magnitudes if complex, and NaN if masked or infinite."""
     with np.errstate(all="ignore"):  # Misread bytes hold signalling NaNs and huge exponents.
         real = np.abs(values) if values.dtype.kind == "c" else values
         floats = np.ma.filled(real.astype(float), np.nan)
@@ -110,16 +130,25 @@ def _floats(values: np.ndarray) -> np.ndarray:
 
 
 def value_range(samples: list[Sample]) -> tuple[float, float]:
-    """What the colours span. A few wild values, or many of one fill value, do not stretch it."""
+    """The lowest and the highest value that the colours span.
+
+    A few wild values, or many of one fill value, do not stretch it: a value is left out if it lies
+    further from the bulk of the distinct values than that bulk is wide.
+
+    >>> values = np.append(np.arange(100.0), [1e20] * 50)
+    >>> [*map(float, value_range([Sample(values, values < 0, [0], None, [], False)]))]
+    [0.0, 99.0]
+    """
     if all(sample.is_bytes for sample in samples):
         values = np.concatenate([sample.values.ravel() for sample in samples])
-        is_photograph = values.max() > 63 or any(s.channel_axis is not None for s in samples)
+        is_photograph = values.max() > MAX_CLASS or any(s.channel_axis is not None for s in samples)
         return 0, 255 if is_photograph else values.max()
     distinct = np.unique(np.concatenate([sample.values.ravel() for sample in samples]))
     distinct = distinct[~np.isnan(distinct)]
     if not len(distinct):
         return 0, 0
-    low, high = distinct[len(distinct) // 50], distinct[-1 - len(distinct) // 50]
+    wild = len(distinct) // WILD_SHARE
+    low, high = distinct[wild], distinct[-1 - wild]
     tame = distinct[(2 * low - high <= distinct) & (distinct <= 2 * high - low)]
     return tame[0], tame[-1]
 
@@ -142,12 +171,14 @@ def draw_image(sample: Sample, span: tuple[float, float], shape: Ints, room: int
     low, high = span
     scaled = (sample.values.clip(low, high) - low) / (high - low or 1)
     if len(sample.axes) == 1:
-        tiles = [_trace(np.where(s, np.nan, t[..., 0]), room) for t, s in zip(scaled, sample.stray)]
+        tiles = [
+            draw_trace(np.where(s, np.nan, t[..., 0]), room) for t, s in zip(scaled, sample.stray)
+        ]
     else:
         side = room if len(scaled) == 1 else (room - 6) // 2
         extents = [shape[axis] for axis in sample.axes]
-        height, width = (max(side // 5, side * n // max(extents)) for n in extents)
-        rasters = [_raster(*tile, sample.is_bytes) for tile in zip(scaled, sample.stray)]
+        height, width = (max(side // MAX_ASPECT, side * n // max(extents)) for n in extents)
+        rasters = [raster_of(*tile, sample.is_bytes) for tile in zip(scaled, sample.stray)]
         tiles = [Drawing(width, height, raster=raster) for raster in rasters]
     if len(tiles) > 1:
         names = [paragraph(name, room, SMALL_FONT, "ink") for name in sample.tile_names]
@@ -155,8 +186,11 @@ def draw_image(sample: Sample, span: tuple[float, float], shape: Ints, room: int
     return flow(tiles, 6, room)
 
 
-def _trace(scaled: np.ndarray, width: int, height: int = 56) -> Drawing:
-    """A long one zigzags between the extremes of each stretch, so that no spike is lost."""
+def draw_trace(scaled: np.ndarray, width: int, height: int = 56) -> Drawing:
+    """A line through values from 0 to 1, without those that are NaN.
+
+    A long one zigzags between the extremes of each stretch, so that no spike is lost.
+    """
     scaled = scaled.ravel()
     if scaled.size > MAX_POINTS:
         starts = np.arange(MAX_POINTS // 2) * scaled.size // (MAX_POINTS // 2)
@@ -166,14 +200,17 @@ def _trace(scaled: np.ndarray, width: int, height: int = 56) -> Drawing:
     return Drawing(width, height, lines=[Line(points, "accent", 0.7)] if points else [])
 
 
-def _raster(scaled: np.ndarray, stray: np.ndarray, is_bytes: bool) -> Raster:
-    """Reads outside the buffer are striped in red, and missing values in grey."""
+def raster_of(scaled: np.ndarray, stray: np.ndarray, is_bytes: bool) -> Raster:
+    """The pixels for values from 0 to 1, with axes (row, column, channel).
+
+    Reads outside the buffer are striped in red, and missing values in grey.
+    """
     palette = _palette("grey" if is_bytes else "value")
     is_rgb, missing = scaled.shape[-1] == 3, np.isnan(scaled)
     pixels = (np.where(missing, 0, scaled) * (255 if is_rgb else LEVELS - 1) + 0.5).astype(np.uint8)
     if stray.any() or missing.any():
         rows, columns = np.nonzero(stray | missing.any(axis=-1))
-        is_stripe = (rows + columns) // max(1, max(stray.shape) // 96) % 4 == 0
+        is_stripe = (rows + columns) // max(1, max(stray.shape) // STRIPES_ACROSS) % 4 == 0
         marks = np.where(is_stripe, STRIPE, np.where(stray[rows, columns], STRAY, MISSING))
         pixels[rows, columns] = palette[marks] if is_rgb else marks[:, None]
     return Raster(pixels) if is_rgb else Raster(pixels[..., 0], palette)
@@ -181,6 +218,7 @@ def _raster(scaled: np.ndarray, stray: np.ndarray, is_bytes: bool) -> Raster:
 
 @cache
 def _palette(scale: str) -> np.ndarray:
+    """The RGB bytes of a colour scale's levels, and then of MISSING, STRAY and STRIPE."""
     fills = [level(scale, step)[0] for step in range(LEVELS)]
     fills += ["#c9cdd2", ON_EITHER["alert"], "#ffffff"]
     return np.array([list(bytes.fromhex(fill[1:])) for fill in fills], np.uint8)

@@ -87,6 +87,7 @@ def plot(
 
 
 def figure_of(scene: Scene) -> Figure:
+    """A new figure of a scene's size, at 100 pixels an inch."""
     figure = Figure((scene.drawing.width / 100, scene.drawing.height / 100), dpi=100)
     figure.set_label(scene.alt)
     _draw(figure.add_axes((0, 0, 1, 1)), scene.drawing)
@@ -94,6 +95,7 @@ def figure_of(scene: Scene) -> Figure:
 
 
 def _draw(ax: Axes, drawing: Drawing) -> None:
+    """Fill the axes with a drawing, in few artists, since each one costs time."""
     filled: dict[tuple[int, bool], list[tuple[int, int, str]]] = defaultdict(list)
     dashed, solid, text = [], [], _Text()
     for dx, dy, part in drawing.walk():
@@ -140,6 +142,7 @@ class _Text(Artist):
         self.places: dict[tuple[str, Any], list[tuple[float, float]]] = defaultdict(list)
 
     def add(self, label: Label, dx: int, dy: int) -> None:
+        """Take in a label whose drawing lies at (dx, dy)."""
         step = label.size * ADVANCE
         width = step * text_columns(label.text)
         shift = width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
@@ -151,6 +154,7 @@ class _Text(Artist):
             x += step
 
     def _stamps(self, tones: dict[str, str]) -> Iterator[tuple[Path, Path, Any]]:
+        """Each distinct piece of text: its outlines, the places where it stands, and its colour."""
         for (piece, (size, bold, tone)), places in self.places.items():
             if not piece.isspace():
                 yield _outlines(piece, size, bold), Path(places), to_rgba(tones.get(tone, tone))
@@ -172,6 +176,7 @@ class _Text(Artist):
 
 @lru_cache(maxsize=2048)
 def _outlines(text: str, size: int, bold: bool) -> Path:
+    """The outlines of a text, from the left end of its baseline."""
     families = families_for(text, MONOSPACED)
     font = FontProperties(family=families, weight="bold" if bold else "normal")
     with warnings.catch_warnings(action="ignore"):  # matplotlib would warn again, for each glyph.

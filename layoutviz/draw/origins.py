@@ -19,6 +19,11 @@ def with_origins(buffers: Sequence[Buffer], always: bool = False) -> list[Buffer
     """Give each reading an origin, if all are rearrangements or parts of the first, or `always`.
 
     In the first buffer an element is known by its address, and in any other by its value.
+
+    >>> pair = [Reading(lv.Layout.row_major((2, 3))), Reading(lv.Layout((3, 2), (1, 3)))]
+    >>> [buffer] = with_origins([Buffer(pair)])
+    >>> buffer.readings[1].origin((0, 1))
+    3
     """
     first, *alongside = buffers[0].readings
     origins: dict[Reading, Origin | None] = {first: partial(position, first.shape)}
@@ -48,12 +53,16 @@ def _covers(first: Reading, others: Sequence[Reading]) -> bool:
 
 
 def _by_address(first: Reading, reading: Reading, index: Ints) -> int | None:
+    """The position in `first` of the element that `reading` has at `index`, in one buffer."""
     found = indices_at(first.layout, address_of(reading.layout, index), 1)
     return position(first.shape, found[0]) if found else None
 
 
 def _by_value(first: Reading, reading: Reading) -> Origin | None:
-    """None unless the values all differ, so that each tells where it came from."""
+    """The origin of a reading of another buffer, found by looking its values up in `first`.
+
+    None if `first` lacks one of them, or if its own values do not all differ.
+    """
     pair = first, reading
     if not all(r.array is not None and has_data(r.array) and is_whole(r.shape) for r in pair):
         return None

@@ -27,12 +27,15 @@ class Displayed:
     """Something that shows itself. It lists its blocks, or gives its own HTML and outputs."""
 
     def _blocks(self) -> Sequence["Displayed"]:
+        """The parts that it is shown as, from the top."""
         raise NotImplementedError
 
     def _html(self) -> str:
+        """It as HTML, for a web page or an explorer's panel."""
         return "".join(block._html() for block in self._blocks())
 
     def _outputs(self) -> list[Output]:
+        """It as the outputs of a notebook's cell."""
         return [output for block in self._blocks() for output in block._outputs()]
 
     def _write(self, path: str | os.PathLike[str]) -> None:
@@ -111,6 +114,7 @@ def source(package: str, name: str) -> str:
 
 
 def image(data: bytes, kind: str, alt: str, width: str = "auto") -> str:
+    """An ``<img>`` that holds its own bytes. `kind` is ``png`` or ``svg+xml``."""
     return (
         f'<img src="data:image/{kind};base64,{b64encode(data).decode()}" alt="{escape(alt)}" '
         f'style="max-width:100%;width:{width}">'
@@ -118,10 +122,12 @@ def image(data: bytes, kind: str, alt: str, width: str = "auto") -> str:
 
 
 def folded(summary: str, html: str) -> str:
+    """HTML that stays hidden until its summary is clicked."""
     return f'<details><summary style="cursor:pointer">{summary}</summary>{html}</details>'
 
 
 def preformatted(text: str, wraps: bool = True) -> str:
+    """Text as HTML that keeps its spacing. A long line wraps, or else scrolls."""
     flow = "pre-wrap;overflow-wrap:anywhere;word-break:normal" if wraps else "pre;overflow-x:auto"
     frame = "margin:0.4em 0;padding:0.3em 0.8em;border-left:3px solid #8a939d"
     return f'<pre style="white-space:{flow};{frame}">{escape(text)}</pre>'
@@ -144,6 +150,7 @@ def standalone(html: str) -> str:
 
 
 def document(html: str, title: str) -> str:
+    """A whole web page around some HTML."""
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'

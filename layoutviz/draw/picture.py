@@ -13,6 +13,7 @@ from .description import Buffer
 from .scene import NARROW, Scene, lay_out, sections_of
 
 MAX_NARROWED = 128  # A picture of more cells than this is not laid out again for phones.
+MAX_SHRINK = 1.1  # Nor is one that fits a phone when it is shrunk by this much.
 
 
 class Picture(page.Displayed):
@@ -40,8 +41,9 @@ class Picture(page.Displayed):
     _write = save
 
     def _narrow(self) -> Scene | None:
+        """The picture laid out again for a phone, or None if that is needless or too costly."""
         cells = sum(len(drawn) for section in self._sections for drawn in section.cells.values())
-        is_needed = self._scene.drawing.width > 1.1 * NARROW and cells <= MAX_NARROWED
+        is_needed = self._scene.drawing.width > MAX_SHRINK * NARROW and cells <= MAX_NARROWED
         return lay_out(self._sections, NARROW) if is_needed else None
 
     def _html(self) -> str:

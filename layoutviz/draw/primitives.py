@@ -14,7 +14,7 @@ import numpy as np
 
 ADVANCE = 0.602  # the width of a monospaced character, in ems
 CELL_FONT, SMALL_FONT = 12, 10
-CELL_HEIGHT = 26
+CELL_HEIGHT, MIN_CELL_WIDTH = 26, 28
 SIDES_OF_END = 10  # A rounded end is a polygon. With fewer sides, a PNG shows its corners.
 _FILLER = "\0"  # It is not printable, so no label holds one.
 
@@ -51,6 +51,8 @@ class Label(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A stroke through some points. Its `tone` is a colour, or the name of one."""
+
     points: Sequence[Point]
     tone: str = "muted"
     weight: float = 1
@@ -76,6 +78,7 @@ class Drawing:
     parts: list[tuple[int, int, Drawing]] = field(default_factory=list)
 
     def place(self, part: Drawing, x: int, y: int) -> None:
+        """Put a drawing inside this one, which grows to hold it."""
         self.parts.append((x, y, part))
         self.width = max(self.width, x + part.width)
         self.height = max(self.height, y + part.height)
@@ -124,7 +127,7 @@ def paragraph(text: str, width: int, size: int, tone: str, bold: bool = False) -
 
 
 def stack(parts: Sequence[Drawing], gap: int = 0) -> Drawing:
-    """One below the other."""
+    """Drawings one below the other, as one drawing. Empty ones are left out."""
     whole = Drawing()
     for part in parts:
         if part.height:
@@ -133,7 +136,7 @@ def stack(parts: Sequence[Drawing], gap: int = 0) -> Drawing:
 
 
 def flow(parts: Sequence[Drawing], gap: int, width: int) -> Drawing:
-    """Side by side, wrapping like words."""
+    """Drawings side by side, as one drawing. They wrap like words at `width`."""
     whole, x, y = Drawing(), 0, 0
     for part in parts:
         if x and x + part.width > width:

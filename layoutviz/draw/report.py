@@ -28,6 +28,7 @@ class Report(page.Displayed):
         raise NotImplementedError
 
     def _picture(self) -> page.Displayed | None:
+        """The picture that goes below the text, if there is one."""
         return None
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -75,7 +76,7 @@ class Report(page.Displayed):
 
 
 def table(rows: list[list[str]]) -> Code:
-    """Columns padded to line up."""
+    """Rows of text as a table, with the columns padded to line up."""
     widths = [max(map(len, column)) for column in zip(*rows)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     return Code("\n".join(lines), wraps=False)

@@ -20,6 +20,7 @@ from .strip import Strip, copy_lines
 
 WIDE, NARROW = 760, 386  # JupyterLab in a 1280-pixel window, and a phone at a small zoom
 MARGIN, GAP = 6, 24
+MAX_IMAGE = 300  # pixels along the longer side
 LEGEND = {
     "gap": "Dashed: a slot that no index reads.",
     "padding": "Striped: padding.",
@@ -28,6 +29,8 @@ LEGEND = {
 
 
 class Scene(NamedTuple):
+    """A picture that has been laid out."""
+
     drawing: Drawing
     alt: str  # the picture in words
 
@@ -46,6 +49,7 @@ class Section:
         self.notes = {r: dangers(r, buffer) if buffer.has_strip else [] for r in buffer.readings}
 
     def body(self, reading: Reading, room: int, side: int) -> Drawing:
+        """A reading's grid, within a width of `room`, or its image, within a square of `side`."""
         if reading in self.cells:
             cells = self.cells[reading]
             grid = draw_grid(reading, cells, self.paint, room)
@@ -59,7 +63,7 @@ class Section:
 
 
 def sections_of(buffers: Sequence[Buffer]) -> list[Section]:
-    """Name the readings that have no name, and read each buffer."""
+    """A section for each buffer. Readings that have no name get the letters A, B, C."""
     total = sum(len(buffer.readings) for buffer in buffers)
     names = map(chr, count(ord("A" if total > 1 else "a")))
     origins = prod(buffers[0].readings[0].shape)
@@ -98,10 +102,13 @@ def heading(reading: Reading, strides: str = "strides") -> list[str]:
 
 
 def _readings(shown: list[tuple[Section, Reading]], room: int) -> Drawing:
-    """Headings share the page's width, and one height, so that the grids line up."""
+    """The readings side by side, each under its heading.
+
+    The headings share the page's width, and one height, so that the grids line up.
+    """
     across = 2 if room < WIDE or len(shown) == 4 else 3
     share = (room + GAP) // max(1, min(len(shown), across)) - GAP
-    bodies = [section.body(reading, room, min(share, 300)) for section, reading in shown]
+    bodies = [section.body(reading, room, min(share, MAX_IMAGE)) for section, reading in shown]
     heads = []
     for (section, reading), body in zip(shown, bodies):
         is_lettered = reading.name.isupper() and bool(section.strip or any(section.notes.values()))
@@ -116,7 +123,10 @@ def _readings(shown: list[tuple[Section, Reading]], room: int) -> Drawing:
 
 
 def _strips(sections: Sequence[Section], room: int) -> list[Drawing]:
-    """Lines join a copy to its source where both fit on one line. Its title then goes below."""
+    """Each buffer's strip, under its title.
+
+    Lines join a copy to its source where both fit on one line. Its title then goes below.
+    """
     strips = [section.strip for section in sections if section.strip]
     parts: list[Drawing] = []
     for n, strip in enumerate(strips):
@@ -143,7 +153,7 @@ def _colour_key(sections: Sequence[Section]) -> str:
 
 
 def _legend(sections: Sequence[Section]) -> str:
-    """The marks in use. With no strip to carry the unit and the colour key, those too."""
+    """What the marks in use mean. If there is no strip, it gives the unit and the colour key."""
     strips = [section.strip for section in sections if section.strip]
     if strips:
         return " ".join(text for m, text in LEGEND.items() if any(m in s.marks for s in strips))
@@ -153,6 +163,10 @@ def _legend(sections: Sequence[Section]) -> str:
 
 
 def _painter(buffer: Buffer, number: int, origins: int) -> Paint:
+    """What turns a cell of a buffer into a box, with its colour and the key that links it.
+
+    `number` tells this buffer's addresses from another's. `origins` is the first reading's size.
+    """
     slots = buffer.slots
 
     @cache  # A cell and its slot look alike, so each look is worked out once.

@@ -49,7 +49,7 @@ class Screen(page.Displayed):
         alt: str,
     ) -> None:
         is_bytes = values.dtype == np.uint8
-        numbers = np.where(stray, np.nan, image._floats(values))
+        numbers = np.where(stray, np.nan, image.as_floats(values))
         scaled = _scaled(numbers, is_bytes)
         if values.ndim == 2:
             top = _lines(scaled, stray)
@@ -89,14 +89,14 @@ def _picture(
     rows, columns = proportions
     zoom = min(HEIGHT / rows, WIDTH / columns)
     height, width = (max(THINNEST, round(count * zoom)) for count in proportions)
-    return Drawing(width, height, raster=image._raster(scaled, stray, is_bytes))
+    return Drawing(width, height, raster=image.raster_of(scaled, stray, is_bytes))
 
 
 def _lines(scaled: np.ndarray, stray: np.ndarray) -> Drawing:
     """One line for each channel, one below the other, with red stripes where the file has ended."""
     drawing, height = Drawing(WIDTH, HEIGHT), HEIGHT // scaled.shape[1]
     for channel, (heights, is_outside) in enumerate(zip(scaled.T, stray.T)):
-        trace = image._trace(heights, WIDTH, height - GAP)
+        trace = image.draw_trace(heights, WIDTH, height - GAP)
         for x in range(0, WIDTH - HATCH, HATCH):
             if is_outside[(x + HATCH) * len(heights) // WIDTH]:
                 trace.lines.append(Line([(x, trace.height), (x + HATCH, 0)], "alert"))

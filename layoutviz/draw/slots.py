@@ -9,11 +9,14 @@ from ..core.typed import Ints
 from .cells import Cell, is_whole
 from .description import Buffer, Reading
 
-MAX_UNUSED = 160  # With more unread slots than this, long runs of them are left out.
+MAX_UNUSED = 160  # With more unread slots than this, long stretches of them are left out.
+MAX_SHORT_GAP = 2  # Even then a gap of this many is drawn, since an ellipsis would save no room.
 MAX_LISTED = 3  # indices listed under one slot
 
 
 class Slot(NamedTuple):
+    """One slot of a strip, and the elements that live in it."""
+
     address: int
     reader: tuple[Reading, Cell] | None  # a drawn cell that lives here
     tenants: list[list[Ints]]  # for each reading, the indices that are known to live here
@@ -21,7 +24,14 @@ class Slot(NamedTuple):
 
 
 def slots_of(buffer: Buffer, cells: dict[Reading, list[Cell]]) -> list[Slot | None]:
-    """The slots to draw, with None where some are left out."""
+    """The slots to draw, with None where some are left out.
+
+    >>> reading = Reading(lv.Layout(2, 1000))
+    >>> buffer = Buffer([reading])
+    >>> from layoutviz.draw.cells import cells_of
+    >>> [slot and slot.address for slot in slots_of(buffer, {reading: cells_of(reading, buffer)})]
+    [0, None, 1000]
+    """
     readers: dict[int, tuple[Reading, Cell]] = {}
     homes: dict[Reading, dict[int, list[Cell]]] = {reading: defaultdict(list) for reading in cells}
     for reading, home in homes.items():
@@ -44,7 +54,7 @@ def slots_of(buffer: Buffer, cells: dict[Reading, list[Cell]]) -> list[Slot | No
 
     extent = buffer.extent
     unused = extent.stop - extent.start - len(readers)
-    longest_gap = 2 if elided or unused > MAX_UNUSED else MAX_UNUSED
+    longest_gap = MAX_SHORT_GAP if elided or unused > MAX_UNUSED else MAX_UNUSED
     slots: list[Slot | None] = []
     for before, address in pairwise([extent.start - 1, *sorted(readers), extent.stop]):
         if skipped := range(before + 1, address):
@@ -58,6 +68,11 @@ def slots_of(buffer: Buffer, cells: dict[Reading, list[Cell]]) -> list[Slot | No
 
 
 def shortened(names: list[str], counted: bool) -> list[str]:
+    """At most MAX_LISTED names. The last says that there are more, and if `counted`, how many.
+
+    >>> shortened(list("abcde"), counted=True)
+    ['a', 'b', '+3']
+    """
     if len(names) <= MAX_LISTED:
         return names
     return [*names[: MAX_LISTED - 1], f"+{len(names) - MAX_LISTED + 1}" if counted else "…"]

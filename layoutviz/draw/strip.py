@@ -11,6 +11,7 @@ from .grid import Paint
 from .primitives import (
     CELL_FONT,
     CELL_HEIGHT,
+    MIN_CELL_WIDTH,
     SMALL_FONT,
     Box,
     Drawing,
@@ -27,8 +28,10 @@ from .primitives import (
 from .slots import Slot, shortened, slots_of
 
 ROW, HOP = 12, 15  # the height of a row of labels, and of one more hop
-MAX_HOPS = 6
-MAX_ARROWS = 11  # A longer walk gets arrows for its latest few steps only.
+MAX_HOPS = 6  # More arcs than this cannot be told apart, so then none is drawn.
+MAX_AXIS_NAME = 12  # characters beside a hop
+MAX_ARROWS = 11  # the whole walk of a 3×4 array
+FEW_ARROWS = 4  # A longer walk gets only its first few, or in a cache's picture its latest.
 
 Placed = list[tuple[int, Slot]]  # slots, each with its x
 
@@ -47,7 +50,7 @@ class Strip:
         small += [len(str(slot.address)) for slot in slots[-1:]]
         small += [len("MISS") for reading in cells if reading.hits is not None]
         self.width = max(
-            28,
+            MIN_CELL_WIDTH,
             text_width(max(big, default=0), CELL_FONT) + 10,
             text_width(max(small, default=0), SMALL_FONT) + 8,
         )
@@ -55,6 +58,7 @@ class Strip:
         self.left = text_width(max(map(text_columns, names)), SMALL_FONT) + 7
 
     def fits(self, room: int) -> bool:
+        """Whether the whole strip fits on one line of this width."""
         return self.left + len(self.slots) * self.width <= room
 
     def draw(self, room: int) -> Drawing:
@@ -67,6 +71,7 @@ class Strip:
         return stack([self._line(self.slots[start : start + count]) for start in starts], 8)
 
     def _line(self, slots: list[Slot | None]) -> Drawing:
+        """One line of the strip, from the top: bands, hops, addresses, boxes, and indices."""
         line = Drawing(self.left + len(slots) * self.width)
         placed = [(self.left + n * self.width, slot) for n, slot in enumerate(slots) if slot]
         if self.buffer.band:
@@ -87,6 +92,7 @@ class Strip:
     def _row(
         self, line: Drawing, name: str, entries: list[tuple[int, list[str]]], tone: str = "muted"
     ) -> None:
+        """Add a named row of labels to the foot of a line. Each entry is an x and its texts."""
         y, half = line.height + ROW // 2 + 1, self.width / 2
         line.labels.append(Label(self.left - 6, y, name, anchor="end"))
         line.labels += [
@@ -97,12 +103,14 @@ class Strip:
         line.height += ROW * max([1] + [len(texts) for _, texts in entries]) + 1
 
     def _text(self, slot: Slot) -> str:
+        """What a slot's box says: its value, or in a buffer without values, its address."""
         if slot.reader:
             return slot.reader[1].text
         unread = "" if self.buffer.has_values else str(slot.address)
         return value_at(self.buffer, slot.address) or unread
 
     def _boxes(self, line: Drawing, slots: list[Slot | None]) -> None:
+        """Add the slots' boxes to the foot of a line, with the marks of gaps and of sharing."""
         y = line.height
         name = "value" if self.buffer.has_values else "address"
         line.labels.append(Label(self.left - 6, y + CELL_HEIGHT // 2, name, anchor="end"))
@@ -127,6 +135,7 @@ class Strip:
         line.height += CELL_HEIGHT + 1
 
     def _bands(self, line: Drawing, placed: Placed) -> None:
+        """Add a named bracket over the slots of each block or cache line."""
         for band, group in groupby(placed, lambda entry: entry[1].address // self.buffer.band):
             xs = [x for x, _ in group]
             left, right = xs[0] + 2, xs[-1] + self.width - 2
@@ -146,7 +155,7 @@ class Strip:
             owner = f"{reading.name} " if len(self.readings) > 1 else ""
             for axis in (axis for axis, extent in enumerate(reading.shape) if extent > 1):
                 fastest = [d for d in digits_of(layout, axis) if d.extent > 1][-1]
-                name = owner + printable(reading.axis_name(axis))[:12]
+                name = owner + printable(reading.axis_name(axis))[:MAX_AXIS_NAME]
                 hops.append((name, start_of(layout), fastest.stride))
         return sorted(hops, key=lambda hop: abs(hop[2])) if len(hops) <= MAX_HOPS else []
 
@@ -184,7 +193,7 @@ class Strip:
         where = {step: x + self.width / 2 for x, steps in visits for step in steps}
         joined = range(1, taken)
         if taken > MAX_ARROWS + 1:
-            joined = joined[:4] if hits is None else joined[-4:]
+            joined = joined[:FEW_ARROWS] if hits is None else joined[-FEW_ARROWS:]
         for step in (step for step in joined if step in where and step + 1 in where):
             start, end = where[step], where[step + 1]
             if start != end:

@@ -18,7 +18,10 @@ FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',Consolas,monospace"
 
 
 def to_svg(scene: Scene, on_paper: bool, narrow: Scene | None = None) -> str:
-    """On white paper, or transparent. It can carry a `narrow` scene unseen, for hover.js."""
+    """A scene as SVG text, on white paper or transparent.
+
+    It can carry a `narrow` form of the scene unseen, which hover.js shows on a phone.
+    """
     width, height = scene.drawing.width, scene.drawing.height
     zoom = max(1, min(MAX_ZOOM, WIDE / width))
     out = [
@@ -44,14 +47,17 @@ def to_svg(scene: Scene, on_paper: bool, narrow: Scene | None = None) -> str:
 
 
 def escape(text: str) -> str:
-    """Few labels need it, and looking first is quicker."""
+    """Text made safe for SVG. Few labels need any change, and looking first is quicker."""
     unsafe = "<" in text or ">" in text or "&" in text or '"' in text
     return html.escape(text) if unsafe else text
 
 
 @lru_cache
 def _paint(attribute: str, tone: str, on_paper: bool) -> str:
-    """Named tones carry a class, through which a page gives them the colours of its theme."""
+    """The attributes that give a fill or a stroke its colour.
+
+    A named tone also gets a class, through which a page gives it the colour of its theme.
+    """
     tones = ON_PAPER if on_paper else ON_EITHER
     if tone in tones:
         return f'class="{tone}" {attribute}="{tones[tone]}"'
@@ -102,7 +108,7 @@ def _image(raster: Raster, frame: Drawing) -> str:
 
 
 def _png(raster: Raster) -> bytes:
-    """Written out here because the site's Python has no imaging library."""
+    """A raster as a PNG file, written out here because the site's Python has no imaging library."""
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(f">I4s{len(data)}sI", len(data), kind, data, zlib.crc32(kind + data))

@@ -11,6 +11,7 @@ from ..draw import is_layout, page, show
 
 
 def blocks_of(function: Callable[..., Any], values: dict[str, Any]) -> list[page.Displayed]:
+    """Call the function with these values: what it printed, and then its result or its error."""
     printed = StringIO()
     try:
         with redirect_stdout(printed):
@@ -23,10 +24,12 @@ def blocks_of(function: Callable[..., Any], values: dict[str, Any]) -> list[page
 
 
 def render(function: Callable[..., Any], values: dict[str, Any]) -> str:
+    """The same as `blocks_of`, as one piece of HTML."""
     return "".join(block._html() for block in blocks_of(function, values))
 
 
 def _blocks(result: Any) -> list[page.Displayed]:
+    """A function's result as blocks. A tuple or a list gives those of each entry."""
     if result is None:
         return []
     if isinstance(result, tuple | list):
@@ -42,6 +45,7 @@ def _blocks(result: Any) -> list[page.Displayed]:
 
 
 def _notice(kind: str, text: str) -> page.Text:
+    """An error's text, marked so that a screen reader announces it."""
     style = "margin:0.5em 0;padding:0.4em 0.8em;border-left:3px solid #e5484d"
     html = f'<div class="{kind}" role="alert" style="{style}">{page.prose(text)}</div>'
     return page.Text(html, text)

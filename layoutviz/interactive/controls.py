@@ -9,10 +9,14 @@ import traitlets
 
 from ..core.errors import LayoutError, quoted
 
-MAX_CHOICES = 200
+MAX_CHOICES = 200  # of one slider. A longer one is listed in larger steps.
+MAX_BOX_WIDTH = 560  # pixels, so that a text box and its menu fit one line of a notebook
+CHARACTER_WIDTH, BOX_PADDING = 8, 50
 
 
 class _Line(widgets.Text):
+    """A text box that carries the examples for its menu."""
+
     options = traitlets.Tuple()
 
 
@@ -64,6 +68,7 @@ def make_controls(function: Callable[..., Any], given: dict[str, Any]) -> dict[s
 
 
 def is_text(control: Any) -> bool:
+    """Whether a control is a box to type in."""
     return isinstance(control, widgets.Text | widgets.Textarea)
 
 
@@ -84,7 +89,8 @@ def arranged(name: str, control: Any) -> widgets.Widget:
         return control
     options = getattr(control, "options", ())
     longest = max(map(len, [control.value, *options])) + len(control.description)
-    control.layout.width = control.layout.width or f"{min(560, 8 * longest + 50)}px"
+    pixels = min(MAX_BOX_WIDTH, CHARACTER_WIDTH * longest + BOX_PADDING)
+    control.layout.width = control.layout.width or f"{pixels}px"
     if not options:
         return control
     control.layout.margin = "2px 4px 2px 0"
@@ -102,7 +108,11 @@ def arranged(name: str, control: Any) -> widgets.Widget:
 
 
 def choices(control: Any) -> list[tuple[str, Any]]:
-    """The (label, value) pairs that a control offers, its current value among them."""
+    """The (label, value) pairs that a control offers, its current value among them.
+
+    >>> choices(widgets.IntSlider(2, min=1, max=3))
+    [('1', 1), ('2', 2), ('3', 3)]
+    """
     if isinstance(control.value, bool) and not hasattr(control, "options"):
         return [("off", False), ("on", True)]
     if is_text(control):

@@ -15,6 +15,8 @@ from .controls import arranged, choices, make_controls
 
 
 class _Panel(anywidget.AnyWidget):
+    """The part of an explorer that shows the function's result."""
+
     _esm = live.module(page.source("interactive", "view.js"))
     html = traitlets.Unicode().tag(sync=True)
 
@@ -45,6 +47,7 @@ class Explorer(page.Displayed, widgets.VBox):
         self._panel.html = render(self._function, self._values())
 
     def _settings(self) -> str:
+        """The controls' present values in words, as in ``down = 4, right = 1``."""
         return ", ".join(
             f"{name} = {next(label for label, v in choices(c) if v is c.value or v == c.value)}"
             for name, c in self.controls.items()

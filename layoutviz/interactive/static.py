@@ -13,12 +13,16 @@ import ipywidgets as widgets
 
 from .controls import choices, is_text
 
-MAX_STATES = 1100
+MAX_STATES = 1100  # Each is drawn when the site is built, and they are downloaded together.
 
 Choices = list[tuple[str, Any]]
 
 
 def precomputed(controls: dict[str, Any], render: Callable[[dict], str], still: str) -> str:
+    """An explorer as HTML that shows `still`, and carries what `render` gives for every setting.
+
+    If there are too many settings, the control with most loses those furthest from its value.
+    """
     offered = {name: choices(control) for name, control in controls.items()}
     thinned = False
     while prod(map(len, offered.values())) > MAX_STATES:
@@ -41,21 +45,23 @@ def precomputed(controls: dict[str, Any], render: Callable[[dict], str], still: 
 
 
 def packed(value: Any) -> str:
-    """As JSON, compressed, in letters that need no escaping."""
+    """A value as compressed JSON, in letters that need no escaping."""
     return b64encode(gzip.compress(json.dumps(value).encode(), 6, mtime=0)).decode()
 
 
 def unpacked(text: str) -> Any:
+    """The value that `packed` was given."""
     return json.loads(gzip.decompress(b64decode(text)))
 
 
 def _one_fewer(options: Choices, current: Any) -> Choices:
-    """Drop the option that is furthest from the current one."""
+    """The options without the one at the end that is further from the current value."""
     at = [value for _, value in options].index(current)
     return options[1:] if at >= len(options) / 2 else options[:-1]
 
 
 def _input(name: str, control: Any, options: Choices) -> str:
+    """A control as a labelled HTML field. explorers.js reads the number of the option from it."""
     labels = [label for label, _ in options]
     at = [value for _, value in options].index(control.value)
     if isinstance(control, widgets.Checkbox) and len(options) == 2:
