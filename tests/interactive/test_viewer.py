@@ -256,7 +256,13 @@ def test_what_recover_refuses_opens_on_the_bytes_with_the_reason():
 
 @pytest.mark.parametrize(
     "arguments, cause",
-    [((b"",), "empty"), (("no such file",), "no file"), ((b"12", "a"), "shape"), ((3,), "int")],
+    [
+        ((b"",), "empty"),
+        (("no such file",), "no file"),
+        ((b"12", "a"), "shape"),
+        ((3,), "int"),
+        ((b"12", (2**40, 2**40)), "64 bits"),
+    ],
 )
 def test_bad_arguments_are_refused(arguments, cause):
     with pytest.raises(lv.LayoutError, match=cause):

@@ -7,7 +7,8 @@ document.querySelectorAll("[data-viewer]").forEach((host, place) => {
   let opening = host.dataset.viewer && JSON.parse(host.dataset.viewer);
 
   const onProgress = (text) => (status.textContent = text.startsWith("Working") ? "" : text);
-  const run = (job, fields) => python.ask(host, job, { place, ...fields }, onProgress).finally(() => onProgress(""));
+  // Each question has an asker of its own, so that none takes the place of another.
+  const run = (job, fields) => python.ask({}, job, { place, ...fields }, onProgress).finally(() => onProgress(""));
 
   async function open() {
     const link = host.querySelector("a[download]");

@@ -53,7 +53,7 @@ class Steering:
         self._stacks = stacks_in(self._records)
         self._picked: int | str | None = None  # in the menu of records
         self._remarks = self._about_the_file()
-        self.setting = self._from_guess(next(iter(self._guesses.layouts)))
+        self.setting = _addressable(self._from_guess(next(iter(self._guesses.layouts))))
 
     @property
     def array(self) -> np.ndarray:
@@ -83,13 +83,7 @@ class Steering:
         control = self.inputs().get(name)
         if control is None:
             raise LayoutError(f"This setting has no control {quoted(name)}. Pick another.")
-        setting = control.apply(control.read(value))
-        if max(map(abs, [*setting.layout.span, *setting.layout.strides])) > MAX_REACH:
-            raise LayoutError(
-                f"{control.label} cannot be {value}: the addresses would not fit in 64 bits. "
-                "Give a smaller number."
-            )
-        self.setting = setting
+        self.setting = _addressable(control.apply(control.read(value)))
         self.changes.append((name, value))
 
     def refusal_of(self, changes: Sequence[Change]) -> Refusal:
@@ -162,3 +156,14 @@ class Steering:
             raise LayoutError(f"Record {picked} is empty: it has 0 bytes. Pick another.")
         self._picked = picked
         return Setting.of(stack.layout(self.source, self._records), self._records)
+
+
+def _addressable(setting: Setting) -> Setting:
+    """The same setting, unless its addresses are too large to work out."""
+    layout = setting.layout
+    if max(map(abs, [*layout.span, *layout.strides])) > MAX_REACH:
+        raise LayoutError(
+            f"Shape {layout.shape} with strides {layout.strides} has addresses that do not fit in "
+            "64 bits. Give smaller numbers."
+        )
+    return setting

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from math import isqrt
+from math import isqrt, prod
 from typing import Any, NamedTuple
 
 from ...repair.recover import Element, read_element
@@ -18,9 +18,7 @@ TYPES = [
 BYTE_ORDERS = {"<": "little-endian", ">": "big-endian"}
 ZOOMS = (1, 2, 4, 8, 16, 32, 64)
 MAX_AXES = 8
-# The row length's slider reaches a picture 16 times as wide as it is tall, but no further than
-# 4,096 values, since one pixel of a longer slider would jump over too many.
-WIDEST, MAX_REACH = 4, 4096
+MIN_REACH = 64  # values of a row, or bytes of a step: enough for a struct of eight doubles
 ROW_MAJOR, COLUMN_MAJOR, NEITHER = "row-major", "column-major", "neither"
 
 
@@ -120,7 +118,7 @@ def _pitch(setting: Setting) -> Slider:
     stride, step = layout.strides[axis], layout.element.size
     change = partial(setting.with_stride, axis)
     if setting.roles.down is None:
-        reach = _beyond(abs(stride), 64)
+        reach = _beyond(abs(stride), MIN_REACH)
         return Slider("pitch", "Step (bytes)", stride, change, reach=reach)
     along_row = max(step, abs(layout.strides[setting.faster_side]))
     reach = _beyond(abs(stride), _likely_row_length(setting) * along_row)
@@ -136,10 +134,9 @@ def _gaps(setting: Setting, axes: list[AxisInputs]) -> Checkbox:
 
 
 def _likely_row_length(setting: Setting) -> int:
-    """Where the row length's slider ends. Moving that slider does not change it."""
-    layout = setting.layout
-    count = layout.source.data.size // layout.element.size
-    return max(2, min(WIDEST * isqrt(count), MAX_REACH))
+    """Where the row length's slider ends: at 2 to 4 times the side of a square picture."""
+    count = prod(setting.layout.shape[axis] for axis in setting.sides)
+    return _beyond(2 * isqrt(count), MIN_REACH)
 
 
 def _beyond(value: int, reach: int) -> int:

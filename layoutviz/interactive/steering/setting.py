@@ -194,9 +194,9 @@ class Setting:
         slower = self.slowest_first[: self.slowest_first.index(axis)]
         fixed = [other for other in slower if other not in self.packed]
         outside = slower[: slower.index(fixed[-1]) + 1] if fixed else ()
-        room = abs(layout.strides[fixed[-1]]) if fixed else layout.source.data.size
         block = tuple(1 if other in outside else n for other, n in enumerate(layout.shape))
         end = self._end_for(stride)
+        room = min(abs(layout.strides[fixed[-1]]), end) if fixed else end
 
         def overflows(size: int) -> bool:
             start, stop = self._packed_to(_with(block, axis, size)).span

@@ -12,6 +12,7 @@ from .usage import part_that_fits, usage_of
 # A picture shows at most this many indices of an axis, or twice the other side if that is more.
 # Were every row of a long, thin picture sampled, a shear would look like noise.
 MIN_WINDOW = 512
+MAX_WINDOW = 2**30  # On the site, the length of a range must fit in 32 bits.
 LINE_WINDOW = 8192  # values of a line, all of which are read
 MAX_SAMPLES = 340  # along each side of a picture: as many as its frame has rows of pixels
 RGB = 3
@@ -35,7 +36,7 @@ def window(setting: Setting, axis: int) -> range:
         length = -(-min(LINE_WINDOW, shape[axis]) // setting.zoom)
     else:
         shorter, longer = sorted([shape[down], shape[across]])
-        length = -(-min(longer, max(MIN_WINDOW, 2 * shorter)) // setting.zoom)
+        length = -(-min(longer, max(MIN_WINDOW, 2 * shorter), MAX_WINDOW) // setting.zoom)
     length = min(length, shape[axis])
     first = min(setting.index[axis], shape[axis] - length)
     return range(first, first + length)
