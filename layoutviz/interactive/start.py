@@ -3,7 +3,7 @@
 import re
 
 from ..core.errors import LayoutError, quoted
-from ..core.layout import Layout
+from ..core.layout import Layout, strided
 from ..inspection.parse import read_log
 from ..systems import fortran
 
@@ -60,6 +60,9 @@ def read_start(text: str) -> tuple[Layout, str, list[str]]:
     remarks = [f"This is the first of {len(log.layouts)} layouts in the text."] if others else []
     if log.unused and not others:
         remarks.append(f"This part of the text was not used: {quoted(log.unused)}")
+    if not isinstance(first, Layout):
+        remarks.append("Each nested or blocked axis is split into its parts, the slowest first.")
+        first = strided(first)
     return first, f"lv.{first!r}", log.remarks + remarks
 
 

@@ -274,6 +274,11 @@ def test_no_word_of_the_layout_is_dropped(text):
         play(text, "")
 
 
+def test_a_nested_layout_is_split_into_plain_axes():
+    assert reproduced("((2,2),3):((1,2),4)") == lv.Layout((2, 2, 3), (2, 1, 4))
+    assert "split into its parts" in notes("((2,2),3):((1,2),4)")
+
+
 def test_unused_text_is_named():
     assert re.search(r"not used: '\.T\[0\]'", notes("(3,4):(1,3).T[0]"))
     assert "'b = a(1:3,:)' was not run" in notes("real :: a(4,2); b = a(1:3,:)")
