@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import prod
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, TypeGuard
 
 import numpy as np
 
@@ -41,7 +41,6 @@ class Digit(NamedTuple):
         return index // self.unit % self.extent
 
 
-@runtime_checkable
 class Addressing(Protocol):
     """A `Layout`, a `NestedLayout`, or a oneDNN `Format`."""
 
@@ -73,6 +72,11 @@ class Tabulated:
 
 
 AnyLayout = Addressing | Tabulated
+
+
+def is_addressing(thing: object) -> TypeGuard[Addressing]:
+    """Whether a thing keeps the protocol. It leaves `shape` alone, which a lazy tensor refuses."""
+    return hasattr(thing, "_digits")
 
 
 def name_of(layout: Addressing) -> str:

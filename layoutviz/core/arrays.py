@@ -15,7 +15,7 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.lib.stride_tricks import as_strided
 
-from .addressing import Addressing, Tabulated, is_blocked, span_of
+from .addressing import Tabulated, is_addressing, is_blocked, span_of
 from .errors import LayoutError, quoted
 from .layout import Layout, describe, strided
 from .nested import from_tensor_layouts, is_from_tensor_layouts
@@ -158,7 +158,7 @@ def as_layout(thing: Any) -> Layout:
     thing = from_tensor_layouts(thing) if is_from_tensor_layouts(thing) else thing
     if isinstance(thing, Tabulated):
         raise LayoutError("A swizzled layout has no strides. `show` can draw it.")
-    if isinstance(thing, Addressing):
+    if is_addressing(thing):
         if is_blocked(thing):
             raise LayoutError(
                 "One stride an axis cannot describe a blocked format or nested modes. "

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..core import arrays
 from ..core.addressing import (
-    Addressing,
     Tabulated,
     block_size,
+    is_addressing,
     is_blocked,
     name_of,
     span_of,
@@ -99,7 +99,7 @@ def locate(thing: Any, buffer: Any = None) -> tuple[Any, Reading, Buffer]:
 
 def is_layout(thing: Any) -> bool:
     """Whether a thing gives addresses alone, and so is no array."""
-    return isinstance(thing, Addressing) or is_from_tensor_layouts(thing)
+    return is_addressing(thing) or is_from_tensor_layouts(thing)
 
 
 def _locate_layout(thing: Any, buffer: Any) -> tuple[Any, Reading, Buffer]:

@@ -118,12 +118,17 @@ def _draw(ax: Axes, drawing: Drawing) -> None:
     for form, boxes in filled.items():
         xs, ys, fills = zip(*boxes)
         polygons = np.column_stack([xs, ys])[:, None] + border(*form)
-        ax.add_collection(PolyCollection(polygons, facecolors=fills, linewidths=0), autolim=False)
+        # Every fill is #rrggbb. matplotlib would take far longer, parsing them one by one.
+        channels = np.frombuffer(bytes.fromhex("".join(fills).replace("#", "")), np.uint8)
+        colours = channels.reshape(-1, 3) / 255
+        ax.add_collection(PolyCollection(polygons, facecolors=colours, linewidths=0), autolim=False)
     for lines, style in ((dashed, "--"), (solid, "-")):
+        if not lines:
+            continue
         strokes = LineCollection(
             [line.points for line in lines],
             colors=[ON_EITHER.get(line.tone, line.tone) for line in lines],
-            linewidths=[0.7 * line.weight for line in lines] or None,
+            linewidths=[0.7 * line.weight for line in lines],
             linestyles=style,
         )
         ax.add_collection(strokes, autolim=False)

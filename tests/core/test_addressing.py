@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 import layoutviz as lv
-from layoutviz.core.addressing import Addressing, address_of, block_size, indices_at, span_of
+from layoutviz.core.addressing import address_of, block_size, indices_at, is_addressing, span_of
 from tests.support import layouts, seeded
 
 
@@ -25,7 +25,7 @@ def test_finding_the_indices_of_a_slot(layout):
 @pytest.mark.parametrize("tag, block", [("nhwc", 1), ("nChw8c", 8), ("OIhw4i16o4i", 256)])
 def test_a_blocked_format_is_addressed_in_the_same_way(tag, block):
     layout = lv.onednn.from_tag((2, 11, 2, 1), tag)
-    assert isinstance(layout, Addressing) and block_size(layout) == block
+    assert is_addressing(layout) and block_size(layout) == block
     agrees_with_its_offsets(layout)
 
 
