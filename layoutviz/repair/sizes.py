@@ -83,18 +83,6 @@ def factorings(size: int, options: Sequence[Sequence[int]]) -> Iterator[Ints]:
                 yield from ((extent, *rest) for rest in factorings(size // extent, options[1:]))
 
 
-def ends(size: int, shape: Ints) -> Iterator[Window]:
-    """The values after a header, and then the values before a trailer.
-
-    >>> [window.corner for window in ends(10, (2, 3))]
-    [(4,), (0,)]
-    """
-    wanted = prod(shape)
-    if 0 < wanted < size:
-        yield Window((size,), (wanted,), (size - wanted,))
-        yield Window((size,), (wanted,), (0,))
-
-
 def padded_rows(size: int, shape: Ints) -> Iterator[Window]:
     """Rows that are each followed by the same padding. The grid is (rows, pitch).
 

@@ -15,8 +15,6 @@ def pad_rows(rows, before, after):
 @pytest.mark.parametrize(
     "kind, flat",
     [
-        (sizes.ends, np.pad(A.ravel(), (7, 0))),
-        (sizes.ends, np.pad(A.ravel(), (0, 7))),
         (sizes.padded_rows, pad_rows(A.reshape(12, 5), 0, 3)),
         (sizes.padded_rows, pad_rows(A.reshape(3, 20), 0, 1)),
         (sizes.padded_rows, pad_rows(A.T.reshape(20, 3), 0, 1)),
@@ -48,7 +46,7 @@ def test_one_of_the_windows_holds_the_array(kind, flat):
 
 @pytest.mark.parametrize("size, shape", [(12, (3, 4)), (5, (3, 4)), (0, (3, 4)), (9, (0, 4))])
 def test_there_is_no_window_without_values_to_spare(size, shape):
-    kinds = sizes.ends, sizes.padded_rows, sizes.records, sizes.halos, sizes.padded_axes
+    kinds = sizes.padded_rows, sizes.records, sizes.halos, sizes.padded_axes
     assert not [w for kind in (*kinds, sizes.padded_rows_but_the_last) for w in kind(size, shape)]
 
 

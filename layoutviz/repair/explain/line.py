@@ -23,6 +23,11 @@ from ...core.typed import Ints
 MAX_ARRAYS = 8  # that are described for one line
 MAX_ITEMS = 16  # that are looked at in a list, a tuple or a dict
 _LOADS_VARIABLE = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_FAST")
+_LIBRARY_FOLDERS = (
+    sysconfig.get_path("stdlib"),
+    PurePath(np.__file__).parent,
+    PurePath(__file__).parents[2],  # layoutviz
+)
 
 
 class Named(NamedTuple):
@@ -69,8 +74,7 @@ def _is_users(frame: FrameType) -> bool:
     """False for the frames of installed packages, of Python's own modules, and of layoutviz."""
     path = PurePath(str(frame.f_globals.get("__file__") or frame.f_code.co_filename))
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    is_ours = path.is_relative_to(PurePath(__file__).parents[2])
-    return not (is_installed or is_ours or path.is_relative_to(sysconfig.get_path("stdlib")))
+    return not is_installed and not any(map(path.is_relative_to, _LIBRARY_FOLDERS))
 
 
 def _read(entry: TracebackType) -> Line:
@@ -121,18 +125,34 @@ def _values(steps: list[dis.Instruction], frame: FrameType) -> Iterator[tuple[st
     variables = ChainMap(dict(frame.f_locals), frame.f_globals)
     for at, step in enumerate(steps):
         span = _span(step)
-        if not span or not any(load in step.opname for load in _LOADS_VARIABLE):
+        if not span or not _loads_variable(step):
             continue
         # From Python 3.13, one instruction can load two variables.
         *others, name = step.argval if isinstance(step.argval, tuple) else [step.argval]
         yield from ((other, variables.get(other), span) for other in others)
-        value = variables.get(name)
+        value, span = variables.get(name), _place_of_second(steps, at) if others else span
         for following in steps[at + 1 :]:
             if following.opname != "LOAD_ATTR" or _as_array(value) is not None:
                 break
             name, value = f"{name}.{following.argval}", _attribute(value, following.argval)
             span = _span(following) or span
         yield name, value, span
+
+
+def _place_of_second(steps: list[dis.Instruction], at: int) -> _Span:
+    """Where the second variable of a double load starts, if the line makes a value from it.
+
+    The instruction has the span of the first. So look for an operation that starts at no load.
+    """
+    loads = {span.start for step in steps if _loads_variable(step) and (span := _span(step))}
+    for step in steps[at + 1 :]:
+        if _makes_value(step) and (span := _span(step)) and span.start not in loads:
+            return _Span(span.start, span.start)
+    return _Span((0, 0), (0, 0))
+
+
+def _loads_variable(step: dis.Instruction) -> bool:
+    return any(load in step.opname for load in _LOADS_VARIABLE)
 
 
 def _attribute(owner: Any, name: str) -> Any:

@@ -49,7 +49,7 @@ class Explanation(Report):
 
 def report(explained: list[Explained], text: Text, line: Line) -> Explanation:
     """The explanation of the last of these errors. It lists the others."""
-    arrays = ["On the failing line:", *map(described, line.arrays)] if line.arrays else []
+    arrays = [f"On the failing line, {described(named)}" for named in line.arrays]
     if not explained:
         return Explanation(False, _evidence=tuple(arrays))
     *earlier, (span, answer, is_known) = explained

@@ -41,12 +41,11 @@ _PREFIXES = {
     "Docker": r"[\w.-]{1,40} \s{1,20} \|",
 }
 _PREFIX = re.compile(rf"(?: (?:{'|'.join(_PREFIXES.values())}) \s{{0,40}} ){{0,8}}", re.VERBOSE)
-# "ValueError:" starts a message. A warning has its file and line before that.
+# "ValueError:" starts a message, unless it is a line of source code that catches one.
 _HEADING = re.compile(
-    r"^(?:\S{1,300}:\d{1,6}: )?(?:\w{1,40}\.){0,8}(\w{0,60}(?:Error|Exception|Warning)|error):",
-    re.MULTILINE,
+    r"(?<!except )\b(\w{0,60}(?:Error|Exception|Warning)|(?<=\.)error|^error):", re.M
 )
-_TRACEBACK = re.compile(r'\n(?:Traceback \(|During handling|The above exception|File ")')
+_TRACEBACK = re.compile(r"\n(?:Traceback \(|During handling|The above exception)")
 # All but spaces and quotes. One space or line break stays between digits, to keep numbers apart.
 _KEPT = re.compile(r"""[^\s'"`‘’“”\\│┃]|(?<=\d)\s(?=\d)(?!(?<=\n)\d{1,18}$)""", re.MULTILINE)
 
@@ -109,9 +108,9 @@ class Text:
         return list(re.finditer(wording, self._squeezed, re.VERBOSE | re.IGNORECASE))
 
     def messages(self) -> list[Message]:
-        """Each error or warning. Where none is named, the end of the text is taken for one."""
+        """Each error or warning. Where none is named, the text is cut into pieces from its end."""
         starts = [heading.start(1) for heading in _HEADING.finditer(self._plain)]
-        starts = starts or [max(len(self._plain) - MAX_MESSAGE, 0)]
+        starts = starts or sorted({0, *range(len(self._plain), 0, -MAX_MESSAGE)})
         found = []
         for start, end in zip(starts, [*starts[1:], len(self._plain)]):
             words = _TRACEBACK.split(self._plain[start : min(end, start + MAX_MESSAGE)])[0]

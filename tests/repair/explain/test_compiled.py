@@ -109,6 +109,7 @@ def test_numba_wants_the_order_in_its_signature():
     for x in a.T, a[:, ::2]:
         check_fix(first, x, "wants C order")
     assert explained(first, a.astype("f4")).code == ""
+    check_fix(numba.njit(lambda a: a[0, 0]), a.astype(">f8"), "opposite order")
 
 
 def test_opencv():

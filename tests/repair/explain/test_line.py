@@ -58,6 +58,7 @@ def test_an_array_that_the_line_changes_first_is_marked():
         "c": False,
         "d": False,
     }
+    assert names(lambda b=b, c=c: b + c[1:]) == {"b": True, "c": False}
     assert names(lambda: A.reshape(5, order="F")) == {"A": True}
 
 

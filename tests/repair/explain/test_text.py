@@ -239,6 +239,14 @@ def test_what_cannot_be_read_is_refused(thing):
         lv.explain(thing)
 
 
+def test_a_message_is_found_in_the_middle_of_a_line_and_of_a_long_log():
+    noise = "step 1 done\n" * 1000
+    assert lv.explain(
+        "job failed with ValueError: ndarray is not C-contiguous\nOSError: gone"
+    ).found
+    assert lv.explain(f"{noise}Tensors must be contiguous\n{noise}").code == "x.contiguous()"
+
+
 def test_a_report_is_always_true_and_says_what_to_test():
     with pytest.warns(UserWarning, match=r"Test `\.found` instead"):
         assert lv.explain("")
@@ -256,4 +264,4 @@ def test_pasted_text_stays_text():
 def test_every_lesson_named_exists():
     named = set(re.findall(r'"(\d\d_\w+)"', inspect.getsource(answer)))
     assert "01_strides" in named
-    assert named - {"13_coupling_a_model", "14_porting_weights"} <= {path.stem for path in LESSONS}
+    assert named <= {path.stem for path in LESSONS}

@@ -119,7 +119,8 @@ def channel_order(facts: Facts) -> Answer | None:
     """A demand for channels first or last, by those words or by a name such as NHWC."""
     names: dict[str, Role] = {}
     for match in re.finditer(_CHANNEL_NAME, facts.words):
-        names.setdefault(match[0], role_after(facts.words[: match.start()]))
+        if match[0] not in names:
+            names[match[0]] = role_after(facts.words[: match.start()])
     if not names:
         return None
     if facts.says("channels_last") and facts.says("contiguous|memory.format"):
