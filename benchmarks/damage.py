@@ -53,7 +53,12 @@ def padding(stored: np.ndarray, rng: Rng) -> File:
     rows = np.frombuffer(stored.tobytes(), np.uint8).reshape(-1, length * stored.itemsize)
     extra = -length % rng.choice([4, 16, 64]) if rng.random() < 0.7 else 0
     shape = (len(rows), (extra or rng.integers(1, 21)) * stored.itemsize)
-    fillers = [np.zeros(shape), np.zeros(shape), np.full(shape, 0xCD), rng.integers(256, size=shape)]
+    fillers = [
+        np.zeros(shape),
+        np.zeros(shape),
+        np.full(shape, 0xCD),
+        rng.integers(256, size=shape),
+    ]
     return np.hstack([rows, fillers[rng.integers(len(fillers))].astype(np.uint8)]).tobytes(), stored
 
 

@@ -76,7 +76,9 @@ def trials(
 def row(title: str, done: list[Trial]) -> str:
     right, sure = (sum(marks) for marks in zip(*((each.is_right, each.is_sure) for each in done)))
     misled = sum(each.is_sure and not each.is_right for each in done)
-    return f"| {title} | {len(done)} | {right / len(done):.0%} | {sure / len(done):.0%} | {misled} |"
+    return (
+        f"| {title} | {len(done)} | {right / len(done):.0%} | {sure / len(done):.0%} | {misled} |"
+    )
 
 
 def main() -> None:

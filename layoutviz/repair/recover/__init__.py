@@ -1,15 +1,16 @@
 """Get an array back from its bytes alone, with no correct copy to compare.
 
-Real data is smooth along its true axes, and under no other reading. Each file asks one question:
+Real data is smooth along its true axes, and under no other layout. search.py takes four steps:
 
-1. formats.py: has the file a reader of its own?
-2. records.py: did Fortran put markers around the values?
-3. elements.py: what is their type, and their byte order?
-4. margins.py: is there a header, or padding after each row?
-5. strides.py: what are the extents, and their order? evidence.py does the measuring.
+1. Find the records (records.py), unless the file has a reader of its own (formats.py).
+2. Choose a type (types.py, with floats.py).
+3. Choose a shape. frames.py takes off a header and a trailer (margins.py) and padding (padding.py).
+   shapes.py takes the extents from the user, from a header (labels.py) or from the values
+   (extents.py). evidence.py and periods.py do the measuring.
+4. Weigh the doubts (doubts.py), and account for each byte that is left out (dropped.py).
 
-search.py asks them in turn, doubts.py says how far to trust the result, reading.py writes the line
-of NumPy, and report.py gives the answer.
+Each step hands on a `ByteLayout` (layout.py) of an `Element` (element.py) over a `Source`
+(source.py). report.py words the answer, and guesses.py gives it to the viewer.
 """
 
 from typing import Any
@@ -17,40 +18,41 @@ from typing import Any
 from ...core.typed import IntsLike
 from .element import Element
 from .guesses import Guess, guess_record, guesses
-from .hints import read_element, read_elements, read_wanted_shape
+from .hints import read_element, read_hints
 from .layout import ByteLayout
 from .report import Recovery
 from .search import search
 from .source import Source, open_source
 
 __all__ = [
-    "ByteLayout",
-    "Element",
-    "Guess",
-    "Recovery",
-    "Source",
-    "guess_record",
-    "guesses",
-    "open_source",
-    "read_element",
-    "recover",
-]
+    "ByteLayout", "Element", "Guess", "Recovery", "Source", "guess_record", "guesses",
+    "open_source", "read_element", "recover",
+]  # fmt: skip
 
 
 def recover(source: Any, shape: IntsLike | None = None, dtype: Any = None) -> Recovery:
     """Work out how to read a raw file, some bytes, or an array that was read wrongly.
 
-    It finds the type and byte order, Fortran's record markers, a header, padded rows, the extents
-    and their order. The result has ``.array``; ``.code``, an expression in ``source`` and ``np``
-    that gives it; ``.sure``; and ``.runners_up``, each with its own ``.array`` and ``.code``.
-    It reads a sample of the source until ``.array`` is used, and never writes to it.
+    It finds the type and byte order, Fortran's records, a header, a trailer, padded rows, the
+    extents and their order. The result has ``.array``; ``.code``, an expression in ``source`` and
+    ``np`` that gives it; ``.sure``; and ``.runners_up``, each with its own ``.array`` and
+    ``.code``. It reads a sample of the source until ``.array`` is used, and never writes to it.
+
+    ``.sure`` means that no rival comes close, and that every byte is accounted for: what is left
+    out is markers, text, the extents, a few numbers that the report shows, or blank. Otherwise the
+    report gives its doubts, and what would settle them.
 
     Bytes cannot tell an array from its transpose. With no `shape`, Fortran records and big-endian
-    floats are taken to be column-major, and all else row-major.
+    floats are taken to be column-major, and all else row-major. Integers with no top bit set are
+    called signed, except single bytes. Complex values come back as pairs unless `dtype` says
+    otherwise. A masked array's mask is ignored.
 
     :param source: A path, bytes, a NumPy array or a tensor.
-    :param shape: The shape wanted, whatever the order in memory. It may hold one -1.
+    :param shape: The shape wanted, whatever the order in memory. It may hold one -1. It also picks
+        among records of several sizes.
     :param dtype: ``"float32"`` leaves the byte order to be found, and ``">f4"`` states it.
+        ``"bfloat16"`` comes back as float32, and ``"int24"`` as int32. A record dtype, such as
+        ``"u1, f8, f4"``, is tried both packed and aligned.
 
     >>> import numpy as np
     >>> import layoutviz as lv
@@ -60,6 +62,5 @@ def recover(source: Any, shape: IntsLike | None = None, dtype: Any = None) -> Re
     >>> print(found.code)
     np.frombuffer(source, ">f4").reshape((60, 85), order="F")
     """
-    wanted = None if shape is None else read_wanted_shape(shape)
-    types = None if dtype is None else [each.stored for each in read_elements(dtype)]
-    return Recovery(search(open_source(source), wanted, types))
+    hints = read_hints(shape, dtype)
+    return Recovery(search(open_source(source), *hints))

@@ -1,110 +1,177 @@
-"""The reasons not to be sure of a reading."""
+"""The reasons not to be sure of the type or of the shape. dropped.py has those for other bytes."""
 
 from collections.abc import Iterator
-from math import prod
 
 import numpy as np
 
 from ...core.typed import Ints
-from .elements import TYPES, likely_types, sample_bytes
-from .evidence import at, echo, places, roughness
-from .floats import is_float
-from .margins import hint_of_margins, is_aligned, is_foreign, uneven_pitch
-from .reading import Candidate, type_name
-from .records import Records
-from .runs import Runs
-from .strides import Found, find_extents
+from .dropped import GIVE_SHAPE, LOOK, Doubt
+from .element import Element
+from .evidence import (
+    MAX_CHANNELS,
+    SLIGHT,
+    TINY,
+    Values,
+    echo,
+    places,
+    roughness,
+    scattered,
+    some_rows,
+    weigh,
+)
+from .extents import ENOUGH, row_length, strides_of
+from .floats import is_mixed
+from .frames import Frame
+from .layout import ByteLayout
+from .periods import periods
+from .shapes import Shaped, refutes
+from .types import choose_types
 
-TINY = 200  # Fewer values than this can look smooth by luck.
 NOISE = 0.9  # Neighbours this rough are as good as unrelated.
-MANY_ROWS = 3  # A margin this long must look unlike the data.
 TALL = 1000  # A picture is seldom this many times as tall as it is wide.
+MAX_STRUCT = 64  # bytes in a row that could as well be one C struct
+CLOSE_BITS = 20  # Margins must be this far ahead of the next best.
+MIN_AXIS, MAX_AXIS = 8, 4096  # the extents along which to look for a break
+LINES = 32  # along that axis
+BESIDE = 3  # steps on each side, with which a step is compared
+BREAK, BREAK_ON_BOTH = 5, 2  # how many times the steps on one side, and on both, a break is
+MAX_ROWS_IN_PERIOD = 16
+
+GIVE_DTYPE = "pass `dtype=`"
+GIVE_BOTH = "pass `shape=` and `dtype=`, as the program that wrote the bytes has them"
 
 
-def refutes(found: Found, shape: Ints) -> bool:
-    """Whether the values clearly have rows, and other ones than any order of this shape gives."""
-    is_same = sorted(found.extents) == sorted(n for n in shape if n > 1)
-    return found.is_clear and len(found.extents) > 1 and not is_same
-
-
-def doubts_of(
-    best: Candidate,
-    found: Found,
-    types: list[np.dtype],
-    shape: Ints | None,
-    records: Records | None,
-) -> Iterator[str]:
-    """The first three each leave nothing more to say."""
-    values, extents = best._values(), found.extents
-    rough = min(roughness(values, prod(extents[k + 1 :])) for k in range(len(extents)))
+def nothing_to_go_by(values: Values, extents: Ints) -> Doubt | None:
+    """The doubt for values that are too few, constant or noise. Then no other is worth saying."""
     if values.size < TINY:
-        yield f"there are too few values to judge by, only {values.size}"
-        if records:
-            yield "a short record often mixes types, which scipy.io.FortranFile can read"
-    elif rough == 0 and np.ptp(at(values, places(values.size))) == 0:
-        yield "the values that I sampled are all the same, so every reading looks alike"
-    elif rough > NOISE:
-        yield "neighbouring values are unrelated, as in noise, so no reading is smooth"
-    else:
-        if records and _is_mixed(best, records.main):
-            yield "the records are not all of one type"
-        if types:
-            yield f"the bytes could also be {type_name(types[0])}"
-        if len(extents) == 1 and not shape and (pitch := uneven_pitch(values[0])):
-            yield (
-                f"the values repeat every {pitch}, which leaves {values.size % pitch} over: "
-                "if those are rows, there is a header or the file was cut short"
+        return Doubt(f"there are too few values to judge by, only {values.size}", GIVE_BOTH)
+    if np.ptp(values.at(places(values.size))) == 0:
+        reason = "the values that I sampled are all the same, so every layout looks alike"
+        return Doubt(reason, GIVE_BOTH)
+    if min(roughness(values, stride) for stride in strides_of(extents)) > NOISE:
+        reason = "neighbouring values are unrelated, as in noise, so no layout is smooth"
+        return Doubt(reason, GIVE_BOTH)
+    return None
+
+
+def about_type(
+    frame: ByteLayout, block: ByteLayout, rivals: list[Element], is_hinted: bool
+) -> Iterator[Doubt]:
+    """A type that the user gave is honoured, even where the bytes show floats of another."""
+    of = frame.element
+    if not of.stored.names and is_mixed(frame.values.bytes_at(places(frame.size)), of.order):
+        what = "records" if len(block.shape) > 1 else "values"
+        remedy = "pass a record `dtype=` such as `'i4, f4'`, or the `shape=` of one part"
+        yield Doubt(f"the {what} are not all of one type, as some are integers", remedy)
+    if rivals:
+        remedy = "state the byte order, as in `dtype='>f4'`" if is_hinted else GIVE_DTYPE
+        yield Doubt(f"the bytes could also be {rivals[0]}", remedy)
+    if is_hinted and not of.stored.names:
+        likely = choose_types(block, None, refuses=False)[0].element
+        part = np.empty(0, of.stored).real.dtype
+        if (
+            likely.stored.kind == "f"
+            and likely.size > 2
+            and part.itemsize < 16
+            and likely.stored != part
+        ):
+            reason = f"the bytes look more like {likely} than the dtype that you gave"
+            yield Doubt(reason, "leave out `dtype=`, and compare")
+
+
+def about_given_shape(shaped: Shaped, has_records: bool) -> Iterator[Doubt]:
+    extents = [n for n in shaped.best.extents if n > 1]
+    if not shaped.is_clear and refutes(shaped.seen, shaped.best.extents):
+        reason = f"the values suggest the extents {shaped.seen.extents}, slowest first"
+        yield Doubt(f"{reason}, and not yours", "leave out `shape=`, and compare")
+    elif not shaped.is_clear:
+        yield Doubt("the values do not clearly rule out another order of the axes", LOOK)
+    if not has_records and len(set(extents)) < len(extents):
+        remedy = "check the order in which the program wrote them"
+        yield Doubt("nothing in the bytes tells two axes of equal length apart", remedy)
+
+
+def about_found_shape(shaped: Shaped, is_typed: bool) -> Iterator[Doubt]:
+    layout = shaped.best.frame
+    extents = tuple(n for n in shaped.best.extents if n > 1)
+    if len(extents) < 2:
+        reason = "I found no rows, so this is either one series or has rows that are unrelated"
+        yield Doubt(reason, GIVE_SHAPE)
+    elif not shaped.is_clear:
+        reason = "the values do not clearly rule out other extents, or another order"
+        yield Doubt(reason, GIVE_SHAPE)
+    elif shaped.stated:
+        return
+    elif len(extents) == 2 and extents[0] > TALL * extents[1] > TALL * MAX_CHANNELS:
+        yield Doubt("so many short rows could be a stack of small images", GIVE_SHAPE)
+    elif len(extents) == 2 and extents[1] in (3, 4):
+        yield Doubt("these could be pixels, in rows that I did not find", GIVE_SHAPE)
+    elif len(extents) == 2 and not is_typed and extents[1] * layout.element.size <= MAX_STRUCT:
+        yield Doubt("such short rows could be structs, with fields of several types", GIVE_DTYPE)
+    elif period := _unexplained_period(layout.values, extents):
+        yield Doubt(f"the values also repeat every {period}, so the rows may differ", GIVE_SHAPE)
+    elif len(extents) > 2 and _are_unlike(layout.values, extents):
+        yield Doubt("its slices are unlike each other, so they may be separate arrays", GIVE_SHAPE)
+
+
+def _unexplained_period(values: Values, extents: Ints) -> int | None:
+    """The plainest period in the values, unless it is a few hops along one of the axes."""
+    strides = strides_of(extents)
+    for period in periods(values)[:1]:
+        hops = min(period // stride for stride in strides if period % stride == 0)
+        if hops > MAX_ROWS_IN_PERIOD and weigh(values, 1, period, values.size).strength > ENOUGH:
+            return period
+    return None
+
+
+def _are_unlike(values: Values, extents: Ints) -> bool:
+    """Whether the slices of the slowest axis do not echo each other, as in a YUV frame."""
+    return echo(values, 1, strides_of(extents)[0]) < SLIGHT
+
+
+def about_edges(shaped: Shaped, frame: Frame, has_shape: bool) -> Iterator[Doubt]:
+    """Whether the array is in one piece, and starts and stops where I say."""
+    best = shaped.best
+    if frame.lead < CLOSE_BITS and best.frame.size == frame.layout.size:
+        yield Doubt(
+            "it is not clear where the values start and stop", LOOK if has_shape else GIVE_SHAPE
+        )
+    if not has_shape and len(best.extents) > 1 and _ends_in_zeros(best.frame.values, best.extents):
+        yield Doubt("every row ends in zeros, which could be padding", GIVE_SHAPE)
+    for place, (extent, stride) in enumerate(zip(best.extents, strides_of(best.extents))):
+        if index := find_break(best.frame.values, stride, extent):
+            if has_shape and index in (1, extent - 1):
+                continue
+            axis = best.axes.index(place)
+            yield Doubt(
+                f"the values jump between index {index - 1} and {index} of axis {axis}, so one "
+                "side could be padding, a border or another array",
+                LOOK if has_shape else GIVE_SHAPE,
             )
-        elif len(extents) == 1 and not shape:
-            yield "I found no rows, so this is either one series or has rows that are unrelated"
-        elif shape and not found.is_clear and refutes(seen := find_extents(values), extents):
-            yield f"the values suggest the extents {seen.extents}, slowest first, and not yours"
-        elif not shape and len(extents) == 2 and extents[0] > TALL * extents[1] > TALL * 4:
-            yield "so many short rows could be a stack of small images"
-        elif not found.is_clear or (not shape and len(extents) == 2 and extents[1] in (3, 4)):
-            yield "the values do not clearly rule out other extents, or another order"
-        if not shape and len(extents) > 1 and (sign := hint_of_margins(values, extents)):
-            yield sign
-        if shape and not records and len(set(extents)) < len(extents):
-            yield "nothing in the bytes tells two axes of equal length apart"
-
-
-def _is_mixed(best: Candidate, records: Runs) -> bool:
-    """Whether some records hold floats, and others hold integers that are not all zero."""
-    if best._dtype.itemsize < 4 or records.length < TINY:
-        return False
-    dtype = np.dtype(f"{best._dtype.str[0]}f{min(best._dtype.itemsize, 8)}")
-    starts = range(records.start, records.end, records.pitch)[:8]
-    samples = [sample_bytes(best._source.data, Runs(start, records.length)) for start in starts]
-    return len({is_float(sample, dtype) for sample in samples if sample.any()}) > 1
-
-
-def about_margins(best: Candidate, whole: Runs) -> Iterator[str]:
-    """With no shape to go by, a horizon or a dark edge can pass for the end of a margin."""
-    runs, data, dtype = best._runs, best._source.data, best._dtype
-    if runs.number > whole.number and not is_aligned(runs.pitch, runs.gap, dtype.itemsize):
-        yield "the columns that I took for padding could be data"
-    header = Runs(whole.start, runs.start - whole.start).aligned(dtype.itemsize).view(data, dtype)
-    if header.size and not is_foreign(header[0, header.size // 2 :], best._values()[0]):
-        yield "the end of what I took for a header could be values, or the file could be cut short"
-    row = prod(best._extents[1:])
-    length = MANY_ROWS * row * dtype.itemsize
-    for start in (runs.start - length, runs.end) if row > 4 else ():
-        if whole.number > 1 or not whole.start <= start <= whole.end - length:
-            continue
-        margin = Runs(start, length).view(data, dtype)[0]
-        if echo(margin, 1, row) > 0.1 or not is_foreign(margin, best._values()[0]):
-            yield "the bytes that I skipped could be more rows"
             return
 
 
-def against_type(best: Candidate, whole: Runs) -> list[str]:
-    """A type that the user gave is honoured, even where the exponents show floats of another."""
-    dtype = best._dtype
-    if whole.number * whole.length < TINY or whole.length < 8:
-        return []
-    likely = likely_types(sample_bytes(best._source.data, whole), TYPES)
-    part = np.empty(0, dtype).real.dtype
-    if likely[0].kind != "f" or part in likely:
-        return []
-    return [f"the bytes look more like {type_name(likely[0])} than the dtype that you gave"]
+def _ends_in_zeros(values: Values, extents: Ints) -> bool:
+    row = row_length(extents)
+    return not values.at(some_rows(values.size // row, row) + row - 1).any()
+
+
+def find_break(values: Values, stride: int, extent: int) -> int | None:
+    """The index along an axis before which most lines of values jump, if there is one.
+
+    >>> y, x = np.mgrid[:60, :85]
+    >>> find_break(Values(np.sin(x / 5 + y / 17) + 9 * (y >= 40)), stride=85, extent=60)
+    40
+    """
+    if extent < MIN_AXIS:
+        return None
+    outer, inner = np.divmod(scattered(values.size // extent, LINES), stride)
+    firsts = outer * stride * extent + inner
+    lines = values.at(firsts[:, None] + stride * np.arange(min(extent, MAX_AXIS)))
+    steps = np.median(abs(np.diff(lines)), axis=0)
+    beside = np.lib.stride_tricks.sliding_window_view(np.pad(steps, BESIDE), BESIDE).max(axis=1)
+    sides = np.stack([beside[: len(steps)], beside[BESIDE + 1 :]])
+    typical = np.quantile(abs(np.diff(lines)), 0.6)
+    is_break = steps > np.maximum(BREAK * sides.min(axis=0), BREAK_ON_BOTH * sides.max(axis=0))
+    is_break &= steps > BREAK * typical
+    return int(is_break.argmax()) + 1 if is_break.any() else None

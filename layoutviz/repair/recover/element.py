@@ -72,9 +72,9 @@ class BFloat16(Element):
 
 @dataclass(frozen=True)
 class Int24(Element):
-    """A signed integer of three bytes, as in sound. It comes back as int32.
+    """An integer of three bytes, as in sound. It comes back as int32, or as uint32 if unsigned.
 
-    Its bytes become the upper three of an int32, and a shift down then keeps the sign.
+    Its bytes become the upper three of four, and a shift down then keeps the sign.
 
     >>> Int24().decode(np.frombuffer(bytes([254, 255, 255]), "V3"))
     array([-2], dtype=int32)
@@ -82,10 +82,11 @@ class Int24(Element):
 
     stored: np.dtype = np.dtype("V3")
     is_big_endian: bool = False
+    is_signed: bool = True
 
     @property
     def name(self) -> str:
-        return "int24"
+        return "int24" if self.is_signed else "uint24"
 
     @property
     def order(self) -> str:
@@ -95,12 +96,15 @@ class Int24(Element):
         return replace(self, is_big_endian=not self.is_big_endian)
 
     def decode(self, stored: np.ndarray) -> np.ndarray:
-        weights = np.array([1 << shift for shift in self._shifts()], np.int32)
+        weights = np.array([1 << shift for shift in self._shifts()], self._wider())
         return stored[..., None].view("u1") @ weights >> 8
 
     def decoding(self, code: str) -> str:
         weights = ", ".join(f"2**{shift}" for shift in self._shifts())
-        return f'({code}[..., None].view("u1") @ np.int32([{weights}]) >> 8)'
+        return f'({code}[..., None].view("u1") @ np.{self._wider()}([{weights}]) >> 8)'
+
+    def _wider(self) -> str:
+        return "int32" if self.is_signed else "uint32"
 
     def _shifts(self) -> tuple[int, int, int]:
         return (24, 16, 8) if self.is_big_endian else (8, 16, 24)

@@ -1,83 +1,96 @@
-"""Are these floats? Real ones give themselves away: their exponents stay in a narrow band."""
+"""Are these floats? Real ones give themselves away: their exponents stay in a band."""
 
 import numpy as np
 
 from ...core.errors import LayoutError
+from .evidence import numbers
 
-FLOATS = [np.dtype(code) for code in ("<f4", ">f4", "<f8", ">f8")]  # A pair of f4 is a sane f8.
+# Exponents are scaled to run from -1 to 1, with 0 for values near 1.
+# Each band is a distance from the median, and the share that must lie within it. The wide one holds
+# the tail of a Gaussian, down to underflow. The narrow one allows for padding full of noise.
+BANDS = ((0.45, 0.75), (0.05, 0.3))
+MAX_MEDIAN = 0.8  # Small integers lie at -1, and small negative ones at 1.
+MIN_NORMAL = 0.25  # the share that are not small integers. An int32 mask may share the record.
+# As float16, hardly any real values are this small or are infinite. As integers, many are.
+HALF_MINUTE, MAX_MINUTE, MAX_INFINITE = 4e-4, 0.05, 0.02
+HALF_TYPICAL = (0.1, 2000)  # Half precision with a median outside this is less likely than int16.
+WIDE_BIAS, WIDE_BAND = 16383, 120  # for an exponent of 15 bits
+NEARLY_ALL = 0.9
+ORDINARY = 1e12  # Most floats lie between this and its inverse.
+MIN_MIXED = 0.002  # the share of each kind, as from one index in a row of 500 floats
 
 
-def words(sample: np.ndarray, dtype: np.dtype | str) -> np.ndarray:
-    """The sample's bytes as values. Odd bytes are dropped from the front of each piece."""
-    return sample[:, sample.shape[1] % np.dtype(dtype).itemsize :].view(dtype).ravel()
+def is_float(words: np.ndarray) -> bool:
+    """Whether these unsigned words, of 4 or 8 bytes, are the bits of sane floats.
 
+    Zeros and the commonest value, which may be a fill value, are left out.
 
-def is_float(sample: np.ndarray, dtype: np.dtype) -> bool:
-    """Half of a float64 can pass for a float32, so odd and even places must each be sane."""
-    width = np.finfo(dtype).dtype.itemsize
-    if width > 8:
+    >>> heights = np.arange(236, 1076)
+    >>> is_float(heights.astype("f4").view("u4")), is_float(heights.astype("i4").view("u4"))
+    (True, False)
+    """
+    words = words[words != 0]
+    distinct, counts = np.unique(words, return_counts=True)
+    if distinct.size > 2 and counts.max() > 1:
+        words = words[words != distinct[counts.argmax()]]
+    info = np.finfo(f"f{words.itemsize}")
+    exponents = (words >> info.nmant).astype(int) % (2 * info.maxexp) / info.maxexp - 1
+    normal = exponents[exponents > -1]
+    has_mantissa = np.count_nonzero(words << 8) > MIN_NORMAL * words.size  # as a byte has not
+    if normal.size <= MIN_NORMAL * exponents.size or not has_mantissa:
         return False
-    bits = words(sample, f"{dtype.str[0]}u{width}").astype(f"<u{width}")
-    if bits.size < 16:
-        return _is_sane(bits) and (width == 8 or _is_sane(bits[0::2]) and _is_sane(bits[1::2]))
-    return _is_sane(bits[0::2]) and _is_sane(bits[1::2]) and _has_exponent(bits[bits != 0])
+    median = np.median(normal)
+    is_banded = any(np.mean(abs(normal - median) < band) > share for band, share in BANDS)
+    return bool(abs(median) < MAX_MEDIAN and is_banded)
 
 
-def is_half_empty(sample: np.ndarray, dtype: np.dtype) -> bool:
-    """Whether these are floats with a zero after each, as real values are in a complex array."""
-    values = words(sample, f"u{dtype.itemsize}")
-    return not values[1::2].any() and is_float(values[None, 0::2].copy().view("u1"), dtype)
-
-
-def _is_sane(bits: np.ndarray) -> bool:
-    """Each distinct value counts once, so that fill values and NaN do no harm."""
-    info = np.finfo(f"f{bits.itemsize}")
-    exponents = (np.unique(bits[bits != 0]) >> info.nmant).astype(int) % (2 * info.maxexp)
-    exponents = exponents / info.maxexp - 1  # from -1 to 1, and 0 for values near 1
-    huge = np.count_nonzero(exponents > 0.9)
-    if huge == exponents.size or huge > 1 + exponents.size / 100:
-        return False
-    low, high, top = np.quantile(exponents, [0.25, 0.75, 0.9])
-    return bool(high - low < 0.6 and top > -0.75)
-
-
-def _has_exponent(bits: np.ndarray) -> bool:
-    """Dim pixels make sane floats too, but their top byte is like the others, or stands alone."""
-    lanes = bits.view(np.uint8).reshape(-1, bits.itemsize).T
-    top, middle = (np.bincount(lanes[k], minlength=256) for k in (-1, bits.itemsize // 2 - 1))
-    return bool(np.minimum(top, middle).sum() < bits.size / 2 and lanes[:-1].any())
-
-
-def half_precision(sample: np.ndarray, dtype: np.dtype) -> float | None:
-    """The typical size of these values as float16, if few would be minute and none infinite."""
-    sizes = np.unique(abs(words(sample, f"{dtype.str[0]}f2")).view("u2"))[1:].view("f2")
-    if sizes.size < 8 or np.mean(sizes < 4e-4) > 0.05 or np.mean(~np.isfinite(sizes)) > 0.02:
+def half_precision(words: np.ndarray) -> float | None:
+    """The typical size of these 2-byte words as float16, or None if they cannot be that."""
+    sizes = (words & 0x7FFF).astype("u2")
+    sizes = np.sort(sizes[sizes != 0]).view("f2")
+    sizes = sizes[~np.isinf(sizes)]
+    if np.unique(sizes.view("u2")).size < 8:
+        return None
+    if np.mean(sizes < HALF_MINUTE) > MAX_MINUTE or np.mean(np.isnan(sizes)) > MAX_INFINITE:
         return None
     return float(sizes[sizes.size // 2])
 
 
-def refuse_wide_reals(sample: np.ndarray, name: str, is_hinted: bool) -> None:
-    """Reals of 16 bytes have an exponent of 15 bits, which for ordinary values is near 16383."""
-    if sample.shape[1] < 16:
-        return
+def wide_real_order(slots: np.ndarray, name: str, is_hinted: bool) -> str | None:
+    """The byte order of real(10), if these slots of 16 bytes hold that and the user asked for it.
 
-    def has_exponent_at(place: int, order: str) -> bool:
-        exponents = words(sample[:, sample.shape[1] % 16 :], f"{order}i2").reshape(-1, 8) & 0x7FFF
-        is_near = abs(exponents[exponents[:, place] != 0] - 16383) < 120
-        return (
-            len(is_near) > 1 and is_near[:, place].mean() > 0.95 > 5 * is_near[:, place - 4].mean()
-        )
+    Otherwise it refuses real(10), and always real(16). Both have an exponent of 15 bits.
+    """
+    for order, little in (("<", slots), (">", slots[:, ::-1])):
+        words = np.ascontiguousarray(little).view("<u2")
+        if _has_wide_exponent(words, 7) and not _has_wide_exponent(words, 3):
+            raise LayoutError(
+                f"{name} holds real(16): IEEE quadruple precision, in 16 bytes. NumPy's float128 "
+                "is another format on x86 (80 bits, padded), and would give wrong numbers. "
+                "Have the program write real(x, 8) instead."
+            )
+        has_leading_ones = np.mean(words[words[:, 4] != 0, 3] >> 15) if words[:, 4].any() else 0
+        if _has_wide_exponent(words, 4) and has_leading_ones > NEARLY_ALL:  # Only it stores them.
+            if is_hinted:
+                return order
+            raise LayoutError(
+                f"{name} holds real(10): 80-bit floats, padded to 16 bytes. On x86 Linux, pass "
+                "dtype=np.longdouble. Elsewhere, have the program write real(x, 8) instead."
+            )
+    return None
 
-    is_narrower = any(is_float(sample, dtype) for dtype in FLOATS)
-    if not is_narrower and (has_exponent_at(7, "<") or has_exponent_at(0, ">")):
-        raise LayoutError(
-            f"{name} holds real(16): IEEE quadruple precision, in 16 bytes. NumPy's float128 is "
-            "another format on x86 (80 bits, padded), and would give wrong numbers. "
-            "Have the program write real(x, 8) instead."
-        )
-    has_leading_ones = (sample[:, -9::-16] >= 128).mean() > 0.5  # Only this format stores them.
-    if has_exponent_at(4, "<") and has_leading_ones and not is_hinted:
-        raise LayoutError(
-            f"{name} holds real(10): 80-bit floats, padded to 16 bytes. On x86 Linux, pass "
-            "dtype=np.longdouble. Elsewhere, have the program write real(x, 8) instead."
-        )
+
+def _has_wide_exponent(words: np.ndarray, place: int) -> bool:
+    exponents = (words[words[:, place] != 0, place] & 0x7FFF).astype(int)
+    return exponents.size > 1 and np.mean(abs(exponents - WIDE_BIAS) < WIDE_BAND) > NEARLY_ALL
+
+
+def is_mixed(data: np.ndarray, order: str) -> bool:
+    """Whether these values, each a row of 4 or 8 bytes, hold both floats and small integers."""
+    width = data.shape[-1]
+    if width not in (4, 8):
+        return False
+    sizes = abs(numbers(data.view(f"{order}f{width}")))
+    is_integer = (sizes > 0) & (sizes < np.finfo(f"f{width}").tiny)  # As floats, they are minute.
+    is_ordinary = (sizes > 1 / ORDINARY) & (sizes < ORDINARY)
+    return bool(min(is_integer.mean(), is_ordinary.mean()) > MIN_MIXED)

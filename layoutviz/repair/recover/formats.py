@@ -2,7 +2,18 @@
 
 import re
 
+import numpy as np
+
 from ...core.errors import LayoutError
+
+HEAD = 4096  # bytes that are looked at
+ENCODINGS = ("utf-8", "latin-1", "utf-16-le", "utf-16-be")
+MIN_LETTERS = 8
+# Nearly any bytes are valid Latin-1 or UTF-16, so most must be ASCII. In float32, 0.01 is 3/4 so.
+MIN_ASCII = 0.8
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+NUMBER, SEPARATOR = r"[-+]?\d[\d.eEdD+-]*", r"[,;\s]"
+NUMBERS = re.compile(rf"(\s*{NUMBER}{SEPARATOR})+[^,;\s]*\s*")
 
 FORMATS = [
     (rb"\x93NUMPY", "a NumPy .npy file", "np.load"),
@@ -36,20 +47,32 @@ FORMATS = [
 ]
 
 
-def refuse_known(head: bytes, name: str) -> None:
+def refuse_known(data: np.ndarray, name: str) -> None:
+    """Raise a `LayoutError` that names the reader, if these bytes are a known format or text."""
+    head = data[:HEAD].tobytes()
     for signature, kind, reader in FORMATS:
         if re.match(signature, head, re.DOTALL):
             raise LayoutError(f"{name} is {kind}, not raw numbers. Read it with {reader}.")
-    if _is_text(head):
-        raise LayoutError(
-            f"{name} is text, not raw numbers. Read it with np.loadtxt or pandas.read_csv. "
-            "If the array is then scrambled, pass that."
-        )
+    middle = data[data.size // 4 * 2 :][:HEAD].tobytes()  # Numbers may follow a long header.
+    for encoding in ENCODINGS:
+        if _is_text(head, encoding) and not CONTROL.search(_decoded(middle, encoding)):
+            stated = "" if encoding == ENCODINGS[0] else f", with encoding={encoding!r}"
+            raise LayoutError(
+                f"{name} is text, not raw numbers. Read it with np.loadtxt or pandas.read_csv"
+                f"{stated}. If the array is then scrambled, pass that."
+            )
 
 
-def _is_text(head: bytes) -> bool:
+def _decoded(data: bytes, encoding: str) -> str:
+    return data.decode(encoding, errors="replace")
+
+
+def _is_text(head: bytes, encoding: str) -> bool:
     """Dim pixels can be printable too, but they neither break into lines nor spell numbers."""
-    text = head.decode(errors="replace")[:-3]  # The last letter may be cut in two.
-    if not re.fullmatch(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\ufffd]{8,}", text):
+    text = _decoded(head, encoding).removeprefix("\ufeff")[:-3]  # A letter may be cut in two.
+    if len(text) < MIN_LETTERS or CONTROL.search(text) or "\ufffd" in text:
         return False
-    return "\n" in text or bool(re.fullmatch(r"(\s*[-+]?\d[\d.eEdD+-]*[,;\s])+[^,;\s]*\s*", text))
+    is_checked = encoding == ENCODINGS[0] or head.startswith("\ufeff".encode(encoding, "replace"))
+    if not is_checked and sum(map(str.isascii, text)) < MIN_ASCII * len(text):
+        return False
+    return "\n" in text or "\r" in text or bool(NUMBERS.fullmatch(text))

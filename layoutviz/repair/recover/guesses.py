@@ -1,17 +1,20 @@
 """What the viewer starts from: the search's results as layouts over bytes."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ...core.errors import LayoutError
 from ...core.typed import IntsLike
 from ...systems.fortran.records import Record
-from .element import element
-from .hints import read_elements, read_wanted_shape
+from .candidate import Candidate
+from .evidence import MAX_CHANNELS, TINY
+from .frames import find_frame
+from .hints import read_hints
+from .labels import plainest_types
 from .layout import ByteLayout
-from .report import _title
+from .records import BYTE, marker_order
 from .search import search
+from .shapes import found_shape
 from .source import Source
+from .types import Choice, choose_types, typed
 
 
 class Guess(NamedTuple):
@@ -21,18 +24,52 @@ class Guess(NamedTuple):
 
 def guesses(source: Source, shape: IntsLike | None = None, dtype: Any = None) -> list[Guess]:
     """The best layout and then the runners-up. It refuses whatever `recover` refuses."""
-    wanted = None if shape is None else read_wanted_shape(shape)
-    types = None if dtype is None else [each.stored for each in read_elements(dtype)]
-    best, rivals, _, doubts = search(source, wanted, types)
-    first = Guess("best guess" if doubts else "best", best.layout)
-    return [first, *(Guess(_title(rival, best), rival.layout) for rival in rivals)]
+    finding = search(source, *read_hints(shape, dtype))
+    return titled(finding.best, finding.rivals, is_sure=not finding.doubts)
+
+
+def titled(best: Candidate, rivals: list[Candidate], is_sure: bool) -> list[Guess]:
+    first = Guess("best" if is_sure else "best guess", _as_layout(best))
+    return [first, *(Guess(_title(each, best), each.layout) for each in rivals if each.layout)]
 
 
 def guess_record(source: Source, record: Record) -> ByteLayout:
     """The likely type and shape of one Fortran record."""
-    part = Source(source.name, source.data[record.offset : record.offset + record.size])
-    try:
-        found = search(part, None, None).best.layout
-    except (LayoutError, ValueError):
-        return ByteLayout.packed(source, element("u1"), record.offset, (record.size,))
-    return replace(found, source=source, offset=found.offset + record.offset)
+    block = ByteLayout.packed(source, BYTE, record.offset, (record.size,))
+    order = marker_order(source.data, record)
+    if record.size < TINY:
+        return typed(block, Choice(plainest_types(block.view(), order)[0], 0, 0))
+    frame = find_frame(typed(block, choose_types(block, None, order, refuses=False)[0])).layout
+    return _as_layout(found_shape(frame, [], is_column_major=True, may_be_cut=False).best)
+
+
+def _as_layout(candidate: Candidate) -> ByteLayout:
+    """A shape that merges records is no layout. Then this has the shape that the values show."""
+    if candidate.layout:
+        return candidate.layout
+    shown = found_shape(candidate.frame, [], is_column_major=True, may_be_cut=False).best
+    return shown.layout or candidate.frame
+
+
+def order_name(candidate: Candidate) -> str:
+    extents, shape = candidate.extents, candidate.shape
+    if len(shape) == 3 and shape[2] <= MAX_CHANNELS and extents == (shape[2], *shape[:2]):
+        return "planar"
+    if len(shape) == 3 and shape[0] <= MAX_CHANNELS and extents == (*shape[1:], shape[0]):
+        return "interleaved"
+    axes = [axis for axis in candidate.axes if extents[axis] > 1]
+    if axes == sorted(axes):
+        return "row-major"
+    return "column-major" if axes == sorted(axes, reverse=True) else f"stored as {extents}"
+
+
+def _title(other: Candidate, best: Candidate) -> str:
+    """What sets a runner-up apart from the best answer."""
+    theirs, ours = other.frame.element, best.frame.element
+    if theirs != ours:
+        return "other byte order" if theirs == ours.swapped() else f"as {theirs.name}"
+    if other.frame.shape[-1] > best.frame.shape[-1] and len(best.frame.shape) > 1:
+        return "padding kept"
+    if other.shape == best.shape:
+        return order_name(other)
+    return " × ".join(map(str, other.shape)) if len(other.shape) > 1 else "one series"

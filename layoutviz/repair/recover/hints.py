@@ -22,10 +22,20 @@ BEYOND_NUMPY = {
     "bf16": BFloat16(np.dtype("<u2")),
     "int24": Int24(),
     "i3": Int24(),
+    "uint24": Int24(is_signed=False),
+    "u3": Int24(is_signed=False),
 }
 
 
-def read_wanted_shape(value: Any) -> Ints:
+def read_hints(shape: Any, dtype: Any) -> tuple[Ints | None, list[Element] | None]:
+    """The user's `shape` and `dtype`, each None if it was not given."""
+    return (
+        None if shape is None else _read_wanted_shape(shape),
+        None if dtype is None else read_elements(dtype),
+    )
+
+
+def _read_wanted_shape(value: Any) -> Ints:
     shape = read_ints(value, "shape")
     if not shape or shape.count(-1) > 1 or any(n < 1 and n != -1 for n in shape):
         raise LayoutError(

@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import prod
+from math import ceil, prod
 from typing import Self
 
 import numpy as np
 
 from ...core.errors import LayoutError
+from ...core.layout import Layout
+from ...core.strides import inverse, take
 from ...core.typed import Ints
+from ..steps import (
+    Reshape,
+    Slice,
+    Step,
+    StridedBytes,
+    Transpose,
+    UnravelColumnMajor,
+    as_code,
+    simplified,
+)
 from .element import Element
-from .source import Source, spelt
+from .evidence import Values
+from .source import Source
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,8 +83,18 @@ class ByteLayout:
         return rows[::-1] if long == sorted(long, reverse=True) else by_stride
 
     def transposed(self, axes: Sequence[int]) -> Self:
-        shape, strides = (tuple(each[axis] for axis in axes) for each in (self.shape, self.strides))
+        return replace(self, shape=take(self.shape, axes), strides=take(self.strides, axes))
+
+    def reshaped(self, shape: Ints) -> Self:
+        """The same values in row-major order. It raises `CopyNeeded` if no strides can do that."""
+        strides = Layout(self.shape, self.strides).reshape(shape).strides
         return replace(self, shape=shape, strides=strides)
+
+    def cropped(self, axis: int, start: int, stop: int) -> Self:
+        """Only these indices along one axis."""
+        shape = list(self.shape)
+        shape[axis] = stop - start
+        return replace(self, offset=self.offset + start * self.strides[axis], shape=tuple(shape))
 
     def field(self, name: str) -> Self:
         """One field of a layout of records. A field that is itself an array adds its axes."""
@@ -95,6 +118,11 @@ class ByteLayout:
                 "Make an extent, a stride or the offset smaller."
             )
         return np.ndarray(self.shape, self.element.stored, data, self.offset, self.strides)
+
+    @property
+    def values(self) -> Values:
+        """The values in row-major order, as the search samples them."""
+        return Values(self.view(), self.element.decode)
 
     @cached_property
     def array(self) -> np.ndarray:
@@ -129,51 +157,44 @@ class ByteLayout:
     def code(self) -> str:
         """An expression in `source` and `np` that gives `array`."""
         if self.is_as_given:
-            return self.source.array_code
-        return self.element.decoding(self._reshaping_code() or self._strided_code())
+            return self.source.variable
+        steps = self._reshaping_steps() or self._strided_steps()
+        return self.element.decoding(as_code(steps, self.source.variable))
 
-    def _strided_code(self) -> str:
-        """The code that can say any layout."""
-        buffer = self.source.code(np.dtype("u1"), 0, self.source.data.size)
-        dtype = spelt(self.element.stored)
-        return f"np.ndarray({self.shape}, {dtype}, {buffer}, {self.offset}, {self.strides})"
+    def _strided_steps(self) -> list[Step]:
+        """The steps that can read any layout."""
+        start, stop = self.span
+        strided = StridedBytes(self.shape, self.element.stored, self.offset - start, self.strides)
+        return [*self.source.read(np.dtype("u1"), start, stop - start), strided]
 
-    def _reshaping_code(self) -> str | None:
-        """The more familiar code, for values that are packed or lie in padded rows."""
+    def _reshaping_steps(self) -> list[Step]:
+        """More familiar steps, if the values are packed or lie in padded rows."""
         order = self.memory_order
         in_memory = self.transposed(order)
-        values, shape = in_memory._rows_code() or (None, ())
-        if values is None:
-            return None
-        if order == tuple(sorted(order)):
-            return values if shape == self.shape else f"{values}.reshape({self.shape})"
-        is_reversed = order == tuple(sorted(order, reverse=True))
-        if is_reversed and len(shape) == 1:
-            return f'{values}.reshape({self.shape}, order="F")'
-        if shape != in_memory.shape:
-            values += f".reshape{in_memory.shape}"
-        axes = tuple(order.index(axis) for axis in sorted(order))
-        return f"{values}.T" if is_reversed else f"{values}.transpose{axes}"
+        if in_memory._packed_axes() == len(order):
+            steps = self.source.read(self.element.stored, self.offset, self.size)
+            if len(order) > 1 and order == tuple(sorted(order, reverse=True)):
+                return [*steps, _AsColumnMajor(self.shape)]
+            shape: Ints = (self.size,)
+        else:
+            steps, shape = in_memory._cropping_steps()
+        arrange = [Reshape(in_memory.shape), Transpose(inverse(order))]
+        return steps and steps + simplified(arrange, shape)
 
-    def _rows_code(self) -> tuple[str, Ints] | None:
-        """The code for a row-major layout's values, flat or as cropped rows, and their shape."""
-        dtype, size = self.element.stored, self.element.size
-        outer = len(self.shape) - self._packed_axes()
-        if outer == 0:
-            return self.source.code(dtype, self.offset, self.size), (self.size,)
-        rows, pitch = prod(self.shape[:outer]), self.strides[outer - 1]
-        width = self.size // rows
-        is_even = self.strides[:outer] == _row_major(self.shape[:outer], pitch)
-        if not is_even or pitch % size or pitch < width * size:
-            return None
+    def _cropping_steps(self) -> tuple[list[Step], Ints]:
+        """For a row-major layout with evenly padded rows, the steps to them and their shape."""
+        size, outer = self.element.size, len(self.shape) - self._packed_axes()
+        rows, width = prod(self.shape[:outer]), prod(self.shape[outer:])
+        pitch, odd = divmod(self.strides[outer - 1], size)
         # The last row may have no padding after it. Then the first must have some before it.
-        missing = max(self.offset + rows * pitch - self.source.data.size, 0)
-        lead, start = -(-missing // size), self.offset + missing // -size * size
-        if start < 0 or lead + width > pitch // size:
-            return None
-        flat = self.source.code(dtype, start, rows * pitch // size)
-        crop = f"[:, {lead or ''}:{lead + width}]"
-        return f"{flat}.reshape({rows}, {pitch // size}){crop}", (rows, width)
+        missing = max(self.offset + rows * pitch * size - self.source.data.size, 0)
+        lead = ceil(missing / size)
+        start = self.offset - lead * size
+        is_even = self.strides[:outer] == _row_major(self.shape[:outer], pitch * size)
+        if odd or not is_even or start < 0 or lead + width > pitch:
+            return [], ()
+        flat = self.source.read(self.element.stored, start, rows * pitch)
+        return [*flat, Reshape((rows, pitch)), Slice(np.s_[:, lead : lead + width])], (rows, width)
 
     def _packed_axes(self) -> int:
         """How many of the last axes are row-major, with no gaps."""
@@ -185,6 +206,13 @@ class ByteLayout:
 
     def __repr__(self) -> str:
         return f"<{self.element} {self.shape}: {self.code}>"
+
+
+class _AsColumnMajor(UnravelColumnMajor):
+    """With the shape in brackets of its own, as the lessons write it."""
+
+    def numpy_code(self, x: str) -> str:
+        return f'{x}.reshape({self.shape}, order="F")'
 
 
 def _row_major(shape: Ints, step: int) -> Ints:

@@ -1,201 +1,153 @@
-"""Is there a header before the values, a trailer after them, or padding after each row?
+"""Where do the values start and stop, if a header comes before them or a trailer after?
 
-Each spoils the count of values, so the row's length must be found without dividing that count.
+A value of the array is cheap to describe, given the one a row further in. A margin is not: it is
+cheaper to describe as plain bytes, such as text, zeros or small integers. So each value near an end
+casts a vote, which is the bits that it saves by being margin. The best margins save most.
 """
 
-import re
-from collections.abc import Iterator
-from itertools import accumulate
-from math import prod
-from operator import mul
+from typing import NamedTuple
 
 import numpy as np
 
-from ...core.typed import Ints
-from .evidence import at, echo, numbers, places, roughness, seam, weigh
-from .runs import Runs
-from .strides import divisors
+from .evidence import MAX_CHANNELS, Values, places, some_rows
 
-STRETCH = 2**16  # values from the middle, in which to look for rows
-LONG = 2000  # Fewer values than this may well be a single row.
-MIN_ROWS, MAX_ROWS = 8, 96  # that it takes to judge a column, and that are read
-
-
-def trimmed(data: np.ndarray, runs: Runs, dtype: np.dtype) -> Runs:
-    """The runs without whatever margins the first of them shows."""
-    values, size = runs.view(data, dtype)[0], dtype.itemsize
-    if runs.number > 1 and values.size < LONG:
-        return runs
-    for pitch in _pitches(values):
-        count, spare = divmod(values.size, pitch)
-        rows = values[: count * pitch].reshape(count, pitch)
-        if runs.number == 1 and _filler_columns(rows) == pitch - spare:  # The last row has none.
-            return Runs(runs.start, spare * size, count + 1, (pitch - spare) * size)
-        if ends := _whole_rows(values, pitch):
-            runs, values = runs.part(ends[0] * size, ends[1] * size), values[slice(*ends)]
-            if runs.number == 1 and (padded := _padded_row(values, pitch)):
-                return runs.rows(padded[0] * size, padded[1] * size)
-            break
-    return runs
+WINDOWS = (2**12, 2**15, 2**18)  # values at each end. A margin is also at most a third of all.
+SETTLED_BITS = 100  # Once the total has fallen this far, the margin is behind.
+# The bits for a byte of a margin: a zero or one of a stretch of like bytes, a letter, and any other
+BLANK_BITS, LETTER_BITS, OTHER_BITS = 3.0, 7.5, 9.0
+SURPRISES = 0.05  # the share of steps that may be anything, whatever the sample shows
+COMMON = 0.1  # a share of the array's values
+ZERO_VOTE = 1  # for each byte in a stretch of zeros, if the array has few
+ABSTAIN_BITS = 0.03  # Among margins that are otherwise as good, the shortest wins.
+MARGIN_BITS = 16  # what it costs to claim a margin at all
+SERIES_MARGIN_BITS = 100  # with no rows to bear it out. A series may well start with 0, 1, 2.
+SEAM_BITS = 60  # what a perfect seam adds, for a start at its column
+EVEN_BITS = 100  # what a margin costs besides, if the rows come out even without one
+CUT_BITS = 60  # what it costs to claim that the rows do not come out even
 
 
-def trims_for(shape: Ints, data: np.ndarray, runs: Runs, dtype: np.dtype) -> Iterator[Runs]:
-    """With the shape known, less evidence will do: the excess only has to be unlike the rest."""
-    values, size = runs.view(data, dtype)[0], dtype.itemsize
-    wanted = prod(shape)
-    if runs.number > 1 or not 0 < wanted < values.size:
-        return
-    for number in (shape[0], shape[-1], prod(shape[:-1]), prod(shape[1:])):
-        if number > 1 and values.size % number == 0:
-            rows, width = values.reshape(number, -1), wanted // number
-            if np.ptp(numbers(rows[:: 1 + number // MAX_ROWS, width : width + 4096])) == 0:
-                yield runs.rows(rows[0].nbytes, rows[0, width:].nbytes)
-    if is_foreign(values[:-wanted], values[-wanted:]):
-        yield runs.part(runs.length - wanted * size, runs.length)
-    if is_foreign(values[wanted:], values[:wanted]):
-        yield runs.part(0, wanted * size)
-    if any(wanted % pitch == 0 and values.size % pitch for pitch in _pitches(values)[:1]):
-        yield runs.part(runs.length - wanted * size, runs.length)
+class Margins(NamedTuple):
+    start: int
+    stop: int
+    lead: float  # in bits, over the next best place for whole rows
 
 
-def _pitches(values: np.ndarray) -> list[int]:
-    """The lags at which the ups and downs repeat most sharply. An FFT tries them all at once."""
-    start = max(values.size - STRETCH, 0) // 2
-    signs = np.sign(np.diff(numbers(values[start : start + STRETCH])))
-    if signs.size < 24 * MIN_ROWS:
-        return []
-    match = np.fft.irfft(abs(np.fft.rfft(signs, 2 * STRETCH)) ** 2)[: signs.size // 4]
-    # Channels repeat every 2, 3 or 4 values, so a row must stand out from the lags 12 away.
-    peaks = np.pad(match[24:-12] - np.maximum(match[12:-24], match[36:]), (24, 0))
-    lags = [int(lag) for lag in np.argsort(-peaks)[:3] if peaks[lag] > 0.03 * match[0]]
-    parts = [lag // n for lag in lags[:1] for n in range(8, 1, -1) if lag % n == 0]
-    lags = [part for part in parts if peaks[part] > 0.7 * peaks[lags[0]]] + lags
-    lags = [lag for lag in lags if values.size // lag >= MIN_ROWS]
-    return sorted(lags, key=lambda lag: values.size % lag > 0)
+class Votes(NamedTuple):
+    """Entry n is the bits saved by taking the first or the last n values for a margin."""
+
+    header: np.ndarray
+    trailer: np.ndarray
 
 
-def _whole_rows(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
-    """Where the rows start and stop, or None if the values show no rows of this pitch."""
-    spare = values.size % pitch
-    stop = values.size - spare
-    from_start, from_spare = (_seam_at(values, pitch, start) for start in (0, spare))
-    if spare and from_start - max(from_spare, 0) > 0.4:
-        return 0, stop - pitch * _margin_rows(values[:stop][::-1], pitch, spare)
-    start = spare + pitch * _margin_rows(values[spare:], pitch, spare)
-    head, body = values[:start], values[start:]
-    # A whole row of strange values may be a pole or a border, so that must read as a header.
-    is_header = start and (is_foreign(head, body) if spare else _is_written(head, body))
-    if (is_header and echo(values, 1, pitch) > 0.1) or from_spare - max(from_start, 0) > 0.3:
-        return start, values.size
-    is_chance = from_start < 0.1 and not echo(values, 1, pitch)  # A near miss can divide evenly.
-    return None if spare or is_chance else (0, values.size)
+def find_margins(values: Values, row: int) -> Margins:
+    """The positions of the first value and of the one after the last, given the length of a row.
 
-
-def _seam_at(values: np.ndarray, pitch: int, start: int) -> float:
-    """How much clearer the seam is here than a little way along, within each of 1 to 4 channels."""
-    strides = [stride for stride in (1, 2, 3, 4) if pitch % stride == 0]
-    stride = min(strides, key=lambda stride: roughness(values, stride))
-    here, along = (seam(values[start + n :], stride, pitch // stride, values.size) for n in (0, 12))
-    return here - along
-
-
-def _margin_rows(values: np.ndarray, pitch: int, spare: int) -> int:
-    """A long margin fills whole rows too. They end with a jump far larger than those after it."""
-    number = min(values.size // pitch, MIN_ROWS + 4096 // (pitch * values.itemsize))
-    rows = numbers(values[: number * pitch]).reshape(number, pitch)
-    jumps = np.median(abs(np.diff(rows, axis=0)), axis=1)
-    for k in range(len(jumps) - 4, 0, -1):
-        is_round = spare and (spare + k * pitch) * values.itemsize % 128 == 0  # as many headers are
-        if jumps[k - 1] > (2 * np.median(jumps[k:]) if is_round else 5 * jumps[k:].max()) > 0:
-            return k
-    return 0
-
-
-def is_foreign(margin: np.ndarray, body: np.ndarray) -> bool:
-    """Whether the margin is something other than more of the same values."""
-    margin, sample = margin[:4096], body[places(body.size)]
-    outer, inner = numbers(margin), numbers(sample)
-    is_far = (outer < inner.min() - np.ptp(inner)) | (outer > inner.max() + np.ptp(inner))
-    zeros = [x.tobytes().count(0) / x.nbytes for x in (margin, sample)]
-    return is_far.mean() > 0.3 or (zeros[0] > 0.4 and zeros[1] < 0.1) or _is_written(margin, body)
-
-
-def _is_written(margin: np.ndarray, body: np.ndarray) -> bool:
-    """Whether the margin holds text, or integers among floats, and the body does not."""
-
-    def signs(values: np.ndarray) -> np.ndarray:
-        sizes, text = abs(numbers(values)), values.tobytes()
-        has_integers = ((sizes > 0) & (sizes < 1e-37)).any()  # Read as floats, they are minute.
-        return np.array([has_integers, text.isascii() and bool(re.search(rb"[A-Za-z]{3}", text))])
-
-    return bool((signs(margin[:4096]) & ~signs(body[:4096])).any())
-
-
-def _padded_row(values: np.ndarray, pitch: int) -> tuple[int, int] | None:
-    """The pitch of padded rows, and their padding. The pitch given may be that of a plane."""
-    for row in [*divisors(pitch), pitch]:
-        if row >= MIN_ROWS and (padding := _filler_columns(values.reshape(-1, row))):
-            return row, padding
-    padding = _noise_columns(values.reshape(-1, pitch))
-    is_round = is_aligned(pitch * values.itemsize, padding * values.itemsize, values.itemsize)
-    return (pitch, padding) if padding >= 4 and is_round else None
-
-
-def _filler_columns(rows: np.ndarray) -> int:
-    """A coast or a dark border comes on gradually, and a pole holds an ordinary value."""
-    rows = rows[_some(len(rows))]
-    is_blank = numbers(rows) == numbers(rows[0, -1:])
-    padding = _only_at_end(is_blank.all(axis=0))
-    if not padding or is_blank[:, -padding - 1].mean() > 0.25:
-        return 0
-    filler, data = rows[0, -1:], rows[:, :-padding].ravel()
-    return padding if len(set(filler.tobytes())) == 1 or is_foreign(filler, data) else 0
-
-
-def _noise_columns(rows: np.ndarray) -> int:
-    """Padding that was never cleared is far rougher than the first half of the row."""
-    picks = _some(len(rows) - 1)
-    here, below = numbers(rows[picks]), numbers(rows[picks + 1])
-    ranks = np.searchsorted(np.sort(here, axis=None), [here, below]) / here.size
-    rough = abs(ranks[0] - ranks[1]).mean(axis=0)
-    is_noise = rough > max(0.17, 3 * np.median(rough[: len(rough) // 2]))
-    return _only_at_end(is_noise) if len(picks) > 4 * MIN_ROWS else 0
-
-
-def _only_at_end(is_dead: np.ndarray) -> int:
-    """How many columns at the end are dead, provided that hardly any others are."""
-    count = int(np.argmin(is_dead[::-1]))
-    return count if count and is_dead[:-count].mean() < 0.01 else 0
-
-
-def _some(rows: int) -> np.ndarray:
-    return np.unique(np.random.default_rng(0).integers(rows, size=MAX_ROWS))
-
-
-def hint_of_margins(values: np.ndarray, extents: Ints) -> str | None:
-    """A sign that margins are still there, too weak to act on."""
-    row = next((n for n in accumulate(extents[::-1], mul) if n >= MIN_ROWS), values.size)
-    starts = _some(values.size // row) * row
-    if at(values, starts).any() and not at(values, starts + row - 1).any():
-        return "every row ends in zeros, which could be padding"
-    for pitch in _pitches(values[0])[:1]:
-        if row > max(MIN_ROWS * pitch, LONG):
-            return f"the values repeat every {pitch}, so there may be shorter rows and a header"
-    return None
-
-
-def uneven_pitch(values: np.ndarray) -> int | None:
-    """The length of rows that line up, but do not come out even.
-
-    A map of the whole globe has no seam, so nothing shows at which end the spare values lie.
+    >>> y, x = np.mgrid[:60, :85]
+    >>> field = np.sin(x * x / 50 + y / 17).astype("f4")
+    >>> values = Values(np.frombuffer(b"Version 2.0\\n" + field.tobytes() + bytes(56), "f4"))
+    >>> find_margins(values, row=85)[:2]
+    (3, 5103)
     """
-    for pitch in _pitches(values)[:1]:
-        if values.size % pitch and weigh(values, 1, pitch, values.size).alignment > 0.2:
-            return pitch
-    return None
+    header, trailer = count_votes(values, row, least=2 * row)
+    header = header + SEAM_BITS * np.resize(seams(values, row), len(header))
+    if values.size % row == 0 < row - MAX_CHANNELS:
+        header[1:] -= EVEN_BITS
+        trailer[1:] -= EVEN_BITS
+    # For each header, the best trailer of those that leave whole rows
+    by_spare = np.pad(trailer, (0, -len(trailer) % row), constant_values=-np.inf).reshape(-1, row)
+    spare = (values.size - np.arange(len(header))) % row
+    even = header + by_spare.max(axis=0)[spare]
+    start = int(even.argmax())
+    if values.size % row and even[start] < header.max() + trailer.max() - CUT_BITS:
+        return Margins(int(header.argmax()), values.size - int(trailer.argmax()), 0)
+    ends = by_spare[:, spare[start]]
+    stop = values.size - int(ends.argmax()) * row - int(spare[start])
+    return Margins(start, stop, min(lead_of(even), lead_of(ends)))
 
 
-def is_aligned(pitch: int, gap: int, itemsize: int) -> bool:
-    """Whether the gap just rounds a row up to a multiple of 4, 8, 16 or more values."""
-    alignment = pitch & -pitch  # the largest power of 2 that divides it
-    return gap < alignment and alignment >= 4 * itemsize
+def lead_of(scores: np.ndarray) -> float:
+    """How far the best score is ahead of the next."""
+    second, best = np.sort(np.append(scores, -np.inf))[-2:]
+    return float(best - second)
+
+
+def seams(values: Values, row: int) -> np.ndarray:
+    """For each column, from 0 to 1: how much larger the step to it is than the steps beside that.
+
+    With channels, a step is from one pixel to the next.
+    """
+    pixel = values.channels
+    if row < 3 * pixel or values.size < 4 * row:
+        return np.zeros(row)
+    starts = row + some_rows(values.size // row - 2, row)
+    lines = values.at(starts[:, None] + np.arange(-2 * pixel, row + 2 * pixel))
+    steps = abs(lines[:, pixel:] - lines[:, :-pixel])
+    jump, beside = steps[:, pixel:-pixel], np.maximum(steps[:, : -2 * pixel], steps[:, 2 * pixel :])
+    votes = ((jump - beside) / np.where(jump + beside > 0, jump + beside, 1)).mean(axis=0)
+    return np.maximum(np.mean([votes[n : n + row] for n in range(pixel)], axis=0), 0)
+
+
+def count_votes(values: Values, row: int, least: int) -> Votes:
+    """The votes at both ends, where each value is predicted by the one `row` places further in.
+
+    A value that is common in the array, or is one of a stretch of fill values, does not vote.
+    It counts at least `least` values at each end, and goes on while the votes are not settled.
+    """
+    pixel = values.channels
+    claim = MARGIN_BITS if row > MAX_CHANNELS else SERIES_MARGIN_BITS
+    count = values.size - max(row, pixel)
+    across, along = (_step_bits(values, places(count), hop) for hop in (row, pixel))
+    middle = values.size // 3 + places(values.size // 3)
+    kinds, counts = np.unique(_whole(values.bytes_at(middle)), return_counts=True)
+    common = kinds[counts > COMMON * middle.size]
+
+    def saved(positions: np.ndarray, inwards: int) -> np.ndarray:
+        here, below, beside = (values.bytes_at(positions + inwards * n) for n in (0, row, pixel))
+        lanes = np.arange(here.shape[1])
+        as_margin, as_value = _margin_bits(here), across[lanes, here - below].sum(axis=1)
+        # Where an edge runs between two rows, a value is still like the one beside it.
+        either = 1 - np.logaddexp2(-as_value, -along[lanes, here - beside].sum(axis=1))
+        votes = np.where(as_margin > LETTER_BITS * len(lanes), either, as_value) - as_margin
+        repeats = (here == beside).all(axis=1) & (here != here[:, :1]).any(axis=1)
+        is_fill = repeats | np.roll(repeats, pixel)
+        is_same = (here == below).all(axis=1)
+        votes[is_same] = np.where(here[is_same].any(axis=1), -ABSTAIN_BITS, ZERO_VOTE * len(lanes))
+        votes[is_fill | np.isin(_whole(here), common)] = -ABSTAIN_BITS
+        return np.append(0, np.cumsum(votes) - claim)
+
+    def from_end(first: int, inwards: int) -> np.ndarray:
+        for window in WINDOWS:
+            length = min(max(window, min(least, WINDOWS[-1])), values.size // 3, count)
+            totals = saved(first + inwards * np.arange(length), inwards)
+            is_behind = totals[1:] < np.maximum.accumulate(totals[1:]) - SETTLED_BITS
+            if is_behind.any():  # Whatever looks like a margin further in is part of the array.
+                behind = totals[is_behind.argmax() + 1 :]
+                np.minimum.accumulate(behind, out=behind)
+            if is_behind.any() or length < window:
+                break
+        return totals
+
+    return Votes(from_end(0, 1), from_end(values.size - 1, -1))
+
+
+def _whole(data: np.ndarray) -> np.ndarray:
+    """Each row of bytes as one item."""
+    return data.view(f"S{data.shape[1]}")[:, 0]
+
+
+def _step_bits(values: Values, positions: np.ndarray, hop: int) -> np.ndarray:
+    """For each byte of a value, the bits for each of its 256 steps to the value `hop` further."""
+    steps = values.bytes_at(positions + hop) - values.bytes_at(positions)
+    steps = steps[steps.any(axis=1)]
+    both_ways = np.concatenate([steps, -steps])
+    counts = np.array([np.bincount(lane, minlength=256) for lane in both_ways.T])
+    return -np.log2((1 - SURPRISES) * counts / max(len(both_ways), 1) + SURPRISES / 256)
+
+
+def _margin_bits(data: np.ndarray) -> np.ndarray:
+    """The bits for each row of bytes, as part of a margin."""
+    flat = data.ravel()
+    is_letter = (flat >= ord(" ")) & (flat <= ord("~"))
+    repeats = np.all([flat == np.roll(flat, n) for n in range(1, MAX_CHANNELS + 1)], axis=0)
+    bits = np.select([repeats | (flat == 0), is_letter], [BLANK_BITS, LETTER_BITS], OTHER_BITS)
+    return np.where(data.any(axis=1), bits.reshape(data.shape).sum(axis=1), BLANK_BITS)

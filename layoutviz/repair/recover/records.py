@@ -1,136 +1,151 @@
-"""Is this a Fortran sequential file? Each `write` then has its length before it and after it."""
+"""Which bytes hold the array? In a Fortran sequential file, they are the records of one size.
 
-from collections import Counter
-from struct import calcsize, unpack_from
-from typing import NamedTuple
+The answer is a *block*: a layout of single bytes, whose last axis is one stretch of them. Any other
+axes count records.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.errors import LayoutError
-from .evidence import places
-from .floats import FLOATS, is_float
-from .runs import Runs
+from ...core.typed import Ints
+from ...systems.fortran.records import (
+    MARKERS,
+    MAX_LIKELY_SIZE,
+    Record,
+    Records,
+    damaged,
+    marker_at,
+    refuse_split,
+    whole_records,
+)
+from .element import element
+from .evidence import places, scattered
+from .floats import is_float
+from .layout import ByteLayout
+from .source import Source
 
-MARKERS = ("<i", ">i", "<q", ">q")  # as `struct` spells 4 and 8 bytes in each byte order
-MAX_WALK = 5000  # Past this many records, the pattern so far is checked on a sample.
+BYTE = element("u1")
+MAX_SIZES = 16  # of record, that are tried against a given shape
+FEW = 3  # Plain values can pass for fewer records than this.
+ALIKE = 4  # A word within this factor of a marker is like it.
+FIRST_WORDS = 256  # after a marker with no partner, by which to judge it
+MAX_LOST = 100  # A file that was cut short is taken to keep at least one part in this many.
+MIN_COUNTED, MAX_COUNTED = 4, 32  # records that it takes to see a counter, and that are read
+MAX_COUNTERS = 4  # at the start of each record
 
 
-class Records(NamedTuple):
-    marker: str
-    main: Runs  # the records that hold the array
-    others: list[Runs]
-    end: int  # where the last record ends
-
-
-def find_records(data: np.ndarray, name: str) -> Records | None:
-    walks = {marker: _walk(data, marker) for marker in MARKERS}
-    marker = max(walks, key=lambda marker: sum(record.length for record in walks[marker]))
-    found, width = walks[marker], calcsize(marker)
-    if not any(record.length for record in found):
-        _refuse_split(data, name)
+def find_records(source: Source) -> Records | None:
+    """The records, or None if the bytes have no markers. It refuses a record that is not whole."""
+    data, name = source.data, source.name
+    refuse_split(data, 0, name)
+    found = whole_records(data)
+    if not found.sizes.any():
+        _refuse_cut_first(data, name)
         return None
-    main, end = _main(found), found[-1].end + width
-    if _is_luck(data, marker, found):
+    refuse_split(data, found.end, name)
+    if _is_luck(data, found):
         return None
-    if len(found) == MAX_WALK:
-        main = _extended(main, data, marker, name)
-        end = max(end, main.end + width)
-    if length := _next_length(data[end:], marker):
-        raise _truncated(name, end, length, data.size - end - width, width)
-    taken = range(main.start, main.end, main.pitch)
-    return Records(marker, main, [record for record in found if record.start not in taken], end)
-
-
-def _walk(data: np.ndarray, marker: str) -> list[Runs]:
-    """The records from the start, for as long as each closes with the length that opened it."""
-    found: list[Runs] = []
-    width, at = calcsize(marker), 0
-    while at + 2 * width <= data.size and len(found) < MAX_WALK:
-        [length] = unpack_from(marker, data.data, at)
-        close = at + width + length
-        if length < 0 or close + width > data.size:
-            break
-        if unpack_from(marker, data.data, close) != (length,):
-            break
-        found.append(Runs(at + width, length))
-        at = close + width
+    if 0 < (marker_at(data, found.end, found.marker) or 0) < MAX_LIKELY_SIZE:
+        raise damaged(data, found.end, found.marker, name)
     return found
 
 
-def _is_luck(data: np.ndarray, marker: str, found: list[Runs]) -> bool:
+def _is_luck(data: np.ndarray, found: Records) -> bool:
     """Plain values can pass for a record, as 8, 7, 9, 8 or a fill value do. A marker stands out."""
-    longest = max(found, key=lambda record: record.length)
-    inside = longest.view(data, np.dtype(marker))[0]
-    words = inside[places(inside.size)] / longest.length
-    repeats, rest = np.count_nonzero(words == 1), data[found[-1].end + calcsize(marker) :]
-    if not rest.size:
-        return bool(repeats > max(words.size / 4, 1))
-    is_alike = np.count_nonzero((words > 1 / 4) & (words < 4)) > words.size / 4
-    is_stray = rest.size > 0.9 * data.size and _next_length(rest, marker) < rest.size - 16
-    return bool(not found[0].length or is_stray or (len(found) < 3 and (repeats or is_alike)))
+    offset, size = found[int(found.sizes.argmax())]
+    inside = np.frombuffer(data, found.marker, size // found.marker.itemsize, offset)
+    words = inside[places(inside.size)] / size
+    repeats, rest = np.count_nonzero(words == 1), data.size - found.end
+    if not rest:
+        return bool(repeats > max(words.size / ALIKE, 1))
+    is_alike = np.count_nonzero((words > 1 / ALIKE) & (words < ALIKE)) > words.size / ALIKE
+    promised = marker_at(data, found.end, found.marker) or 0
+    is_stray = rest > 9 * found.end and not rest - 16 <= promised < MAX_LIKELY_SIZE
+    return bool(not found[0].size or is_stray or (len(found) < FEW and (repeats or is_alike)))
 
 
-def _main(found: list[Runs]) -> Runs:
-    """The length that holds most of the bytes, for as long as its records are evenly spaced."""
-    totals: Counter[int] = Counter()
-    for record in found:
-        totals[record.length] += record.length
-    [(length, _)] = totals.most_common(1)
-    starts = [record.start for record in found if record.length == length]
-    pitch = starts[1] - starts[0] if len(starts) > 1 else length
-    number = sum(start == starts[0] + n * pitch for n, start in enumerate(starts))
-    return Runs(starts[0], length, number, pitch - length)
-
-
-def _extended(main: Runs, data: np.ndarray, marker: str, name: str) -> Runs:
-    width = calcsize(marker)
-    number = (data.size - width - main.start + main.gap) // main.pitch
-    markers = Runs(main.start - width, width, number, main.pitch - width)
-    if (markers.view(data, np.dtype(marker))[places(number)] != main.length).any():
-        raise LayoutError(
-            f"{name} has over {MAX_WALK:,} Fortran records, and their lengths vary. "
-            "Read them one by one with scipy.io.FortranFile."
-        )
-    return main._replace(number=number)
-
-
-def _next_length(rest: np.ndarray, marker: str) -> int:
-    """What follows the last whole record may open another. If it does not, this is 0."""
-    length = unpack_from(marker, rest.data)[0] if rest.size >= calcsize(marker) else 0
-    return length if 0 < length < 2**29 else 0  # Text reads as more than that.
-
-
-def _truncated(name: str, at: int, length: int, left: int, width: int) -> LayoutError:
-    cause = f"only {left} follow" if left < length + width else "another marker closes it"
-    return LayoutError(
-        f"{name} has a truncated or damaged Fortran record. The marker at byte {at} promises "
-        f"{length} bytes and a closing marker of {width}, but {cause}. Write or copy the file "
-        f"again, or pass only the bytes {f'before byte {at}' if at else 'after the marker'}."
-    )
-
-
-def refuse_cut_first(data: np.ndarray, name: str) -> None:
+def _refuse_cut_first(data: np.ndarray, name: str) -> None:
     """A first word that could be a length, and is quite unlike the words after it, is a marker."""
-    for marker in MARKERS[::-1] if data.size > 1100 else ():
-        [length], width = unpack_from(marker, data.data), calcsize(marker)
-        after = data[None, width : width + 1024]
-        words = abs(after.view(f"{marker[0]}i4").astype(float))
-        is_length = data.size - 2 * width < length < min(100 * data.size, 2**29) and length % 4 == 0
-        is_alike = ((length / 8 < words) & (words < length * 8)).mean() > 0.01 or length in words
-        has_floats = any(is_float(after, dtype) for dtype in FLOATS if dtype.str[0] == marker[0])
-        has_integers = words.max() < length / 8 and words[0, :8].all()
-        if is_length and (has_floats or has_integers) and not is_alike:
-            raise _truncated(name, 0, length, data.size - width, width)
-
-
-def _refuse_split(data: np.ndarray, name: str) -> None:
-    """A negative marker says that the record goes on in the next."""
-    for marker in MARKERS[:2]:
-        length = -unpack_from(marker, data.data)[0] if data.size > 8 else 0
-        if 256 <= length < data.size - 8 and unpack_from(marker, data.data, length + 4) == (
-            length,
+    for marker in MARKERS[::-1] if data.size > 4 * FIRST_WORDS + 8 else ():
+        size, width, order = marker_at(data, 0, marker) or 0, marker.itemsize, marker.str[0]
+        if size % 4 or not data.size - 2 * width < size < min(
+            MAX_LOST * data.size, MAX_LIKELY_SIZE
         ):
-            raise LayoutError(
-                f"{name} has a Fortran record split into parts of {length} bytes, as one over "
-                "2 GiB is. Write it with access='stream', or one slice to a record."
-            )
+            continue
+        after = data[width : width + 4 * FIRST_WORDS]
+        words = abs(after.view(f"{order}i4").astype(float))
+        is_alike = np.mean((size / ALIKE < words) & (words < size * ALIKE)) > 0.01 or size in words
+        has_floats = any(is_float(after.view(f"{order}u{n}").astype(f"u{n}")) for n in (4, 8))
+        has_integers = words.max() < size / ALIKE and words[:8].all()
+        if (has_floats or has_integers) and not is_alike:
+            raise damaged(data, 0, marker, name)
+
+
+def marker_order(data: np.ndarray, record: Record) -> str:
+    """The byte order of the marker before a record."""
+    before = ((each, marker_at(data, record.offset - each.itemsize, each)) for each in MARKERS)
+    return next((marker.str[0] for marker, size in before if size == record.size), "<")
+
+
+def blocks(source: Source, records: Records | None) -> Iterator[ByteLayout]:
+    """One block for each size of record, that with the most bytes first. With no records, all."""
+    if records is None:
+        yield ByteLayout.packed(source, BYTE, 0, (source.data.size,))
+        return
+    sizes, counts = np.unique(records.sizes[records.sizes > 0], return_counts=True)
+    for size in sizes[np.argsort(-sizes * counts, kind="stable")[:MAX_SIZES]].tolist():
+        offsets = records.offsets[records.sizes == size]
+        shape, strides = lattice(offsets)
+        yield _without_counters(
+            ByteLayout(source, BYTE, int(offsets[0]), (*shape, size), (*strides, 1)),
+            records.marker.str[0],
+        )
+
+
+def lattice(offsets: np.ndarray) -> tuple[Ints, Ints]:
+    """The extents and strides that give as many of the first offsets as any can.
+
+    Two records in each of three steps, and then one that does not fit:
+
+    >>> lattice(np.array([20, 30, 50, 60, 80, 90, 95]))
+    ((3, 2), (30, 10))
+    """
+    shape: Ints = ()
+    strides: Ints = ()
+    count = 1  # offsets so far, which are the pattern that the next axis repeats
+    while len(offsets) >= 2 * count:
+        copies = offsets[: len(offsets) // count * count].reshape(-1, count)
+        stride = int(copies[1, 0] - copies[0, 0])
+        follows = (np.diff(copies, axis=0) == stride).all(axis=1)
+        extent = 1 + int(np.append(follows, False).argmin())
+        if extent == 1:
+            break
+        shape, strides, count = (extent, *shape), (stride, *strides), count * extent
+    return shape, strides
+
+
+def _without_counters(block: ByteLayout, order: str) -> ByteLayout:
+    """Without the numbers that start each record and rise evenly, as from `write(10) j, f(:,j)`."""
+    length = block.shape[-1]
+    number = block.size // length
+    if number < MIN_COUNTED or length <= 8 * (MAX_COUNTERS + 1):
+        return block
+    picks = scattered(number, MAX_COUNTED)
+    heads = block.values.bytes_at(picks[:, None] * length + np.arange(8 * MAX_COUNTERS + 8))[..., 0]
+    start = 0
+    for _ in range(MAX_COUNTERS + 1):
+        types = [np.dtype(order + code) for code in ("i4", "f4", "f8")]
+        counters = (t for t in types if _rises_evenly(heads[:, start:], t, picks))
+        if (counter := next(counters, None)) is None:
+            return block.cropped(-1, start, length)
+        start += counter.itemsize
+    return block  # So many columns rise evenly that they are the data.
+
+
+def _rises_evenly(heads: np.ndarray, dtype: np.dtype, picks: np.ndarray) -> bool:
+    with np.errstate(all="ignore"):
+        firsts = heads[:, : dtype.itemsize].view(dtype)[:, 0].astype(float)
+        slopes = np.diff(firsts) / np.diff(picks)
+        is_small = abs(firsts).max() < 2**24
+        return bool(is_small and abs(slopes[0]) > 1e-9 and np.allclose(slopes, slopes[0], 1e-4, 0))

@@ -1,4 +1,4 @@
-"""The questions in turn: records, then the type, then the margins, then the extents."""
+"""The whole search: find the records, choose a type, choose a shape, weigh the doubts."""
 
 from dataclasses import replace
 from itertools import chain
@@ -9,134 +9,171 @@ import numpy as np
 
 from ...core.errors import LayoutError
 from ...core.typed import Ints
-from .doubts import TINY, about_margins, against_type, doubts_of, refutes
-from .elements import TYPES, likely_types, meanings, sample_bytes, suits, without_cut_value
-from .floats import refuse_wide_reals
+from ...systems.fortran.records import Records
+from . import doubts
+from .candidate import Candidate
+from .dropped import Account, Doubt, accounts, records_used
+from .element import Element
 from .formats import refuse_known
+from .frames import Frame, find_frame, forced_frames, plain_frames
 from .hints import filled
-from .margins import trimmed, trims_for
-from .reading import Candidate, type_name
-from .records import Records, find_records, refuse_cut_first
-from .runs import Runs
+from .labels import READ, stated_shapes
+from .layout import ByteLayout
+from .records import blocks, find_records
+from .shapes import Shaped, found_shape, given_shape
 from .source import Source
-from .strides import Found, axes_for, find_extents, find_order
+from .types import Choice, choose_types, typed
+
+MAX_RIVALS = 3
 
 
 class Finding(NamedTuple):
     best: Candidate
     rivals: list[Candidate]
+    doubts: list[Doubt]
+    accounts: list[Account]  # of the bytes that are not in the array
     records: Records | None
-    doubts: list[str]
+    records_used: int
+    stated: Ints | None  # the extents in a header, if the shape is from there
 
 
-def search(source: Source, shape: Ints | None, hinted: list[np.dtype] | None) -> Finding:
-    refuse_known(source.data[:4096].tobytes(), source.name)
-    records = find_records(source.data, source.name)
-    if not records:
-        refuse_cut_first(source.data, source.name)
-    whole = records.main if records else without_cut_value(source.data, hinted or TYPES)
-    types = _types(source, whole, hinted, records)
-    flat = _fit(source, whole, types, shape)
-    is_raw = source.given is None or source.given.dtype != flat._dtype
-    is_fortran = records is not None or (flat._dtype.str[:2] == ">f" and is_raw)
-    found, (best, *rivals) = _arrange(flat, shape, is_fortran)
+class Place(NamedTuple):
+    """Where the array is, and of what type."""
 
-    others = [other for other in types if other != best._dtype]
-    others = [other for other in others if not shape or other.itemsize == best._dtype.itemsize]
-    rivals = [_retyped(best, whole, other) for other in others[:1]] + rivals
-    doubts = list(doubts_of(best, found, others, shape, records))
-    doubts += against_type(best, whole) if hinted else []
-    doubts += about_margins(best, whole) if not shape else []
-    if (runs := best._runs).number > whole.number:
-        number = min(runs.number, (whole.end - runs.start) // runs.pitch)  # The last may be short.
-        rows = (number, runs.pitch // best._dtype.itemsize)
-        padded = Runs(runs.start, number * runs.pitch)
-        rivals.insert(0, Candidate(source, best._dtype, padded, rows, (0, 1)))
-    if best._dtype.itemsize > 1 and not (others or hinted):
-        rivals.append(replace(best, _dtype=best._dtype.newbyteorder()))
-    rivals = [each for each in rivals if np.may_share_memory(each._view(), source.data)]
-    return Finding(best, rivals[:3], records, doubts)
+    block: ByteLayout
+    types: list[Choice]  # the best first
+    frame: Frame
 
 
-def _types(
-    source: Source, runs: Runs, hinted: list[np.dtype] | None, records: Records | None
-) -> list[np.dtype]:
-    """The types that the values may have, best first."""
-    sample = sample_bytes(source.data, runs)
-    if not hinted or hinted[0].itemsize == 16 and hinted[0].kind == "f":
-        refuse_wide_reals(sample, source.name, hinted is not None)
-    is_tiny = runs.number * runs.length < TINY
-    allowed = [t for t in hinted or TYPES if runs.length % t.itemsize == 0 or runs.length > TINY]
-    if not allowed:
-        raise LayoutError(
-            f"{source.name} has {runs.length} bytes of values together, which is not a whole "
-            f"number of {(hinted or TYPES)[0].name}. Check the dtype, or leave it out."
-        )
-    if records:  # One switch sets the byte order of the markers and of the values.
-        allowed = [t for t in allowed if t.str[0] in (records.marker[0], "|")] or allowed
-    likely = likely_types(sample, allowed)
-    if hinted:
-        return likely
-    likely = [meant for dtype in likely for meant in meanings(sample, dtype)]
-    if is_tiny or sample.min() == sample.max():
-        likely += [dtype for dtype in allowed if dtype not in likely]
-    if source.given is not None and suits(source.given.dtype, likely, sample):
-        return [source.given.dtype]
-    return likely
-
-
-def _fit(source: Source, whole: Runs, types: list[np.dtype], shape: Ints | None) -> Candidate:
-    """The first choice of type and of bytes that the shape allows, as a flat array."""
-    best, aligned = types[0], whole.aligned(types[0].itemsize)
-    first = _flat(source, trimmed(source.data, aligned, best), best)
+def search(source: Source, shape: Ints | None, hinted: list[Element] | None) -> Finding:
+    """The best way to read a source, given the user's shape and types, if any."""
+    refuse_known(source.data, source.name)
+    records = find_records(source)
+    order = "" if records is None else records.marker.str[0]
     if shape is None:
-        return first
-    retyped = (_flat(source, whole, dtype) for dtype in types)
-    cropped = (_flat(source, runs, best) for runs in trims_for(shape, source.data, aligned, best))
-    for flat in chain([first], retyped, cropped):
-        if filled(shape, flat._extents[0]):
-            return flat
+        place = locate(next(blocks(source, records)), hinted, order)
+    else:
+        place = _locate_shape(list(blocks(source, records)), hinted, order, shape)
+    shaped = arrange(place, shape, records)
+
+    told = list(accounts(shaped.best, place.frame, place.block, records, shape is not None))
+    others = _other_types(place, shape)
+    reasons = [account.doubt for account in told if account.doubt]
+    reasons = _doubts(place, shaped, others, shape is not None, hinted is not None, order) + reasons
+    rivals = _rivals(place, shaped, others, hinted is not None)
+    used = records_used(shaped.best, place.block)
+    return Finding(shaped.best, rivals, reasons, told, records, used, shaped.stated)
+
+
+def locate(block: ByteLayout, hinted: list[Element] | None, order: str) -> Place:
+    """The type of a block's values, and the frame that they show."""
+    types = choose_types(block, hinted, order)
+    return Place(block, types, find_frame(typed(block, types[0])))
+
+
+def _locate_shape(
+    options: list[ByteLayout], hinted: list[Element] | None, order: str, shape: Ints
+) -> Place:
+    """The first block, type and frame that hold just as many values as the shape needs."""
+    tried = []
+    for block in options:
+        try:
+            tried.append((block, types := choose_types(block, hinted, order)))
+        except LayoutError:
+            if block is options[0]:
+                raise
+            continue  # Another record may be of any type.
+        frames = plain_frames(typed(block, types[0]), shape)
+        for frame in chain(frames, (Frame(typed(block, other)) for other in types[1:])):
+            if filled(shape, frame.layout.size):
+                return Place(block, types, frame)
+    for block, types in tried:
+        for frame in forced_frames(typed(block, types[0]), shape):
+            return Place(block, types, frame)
+    raise _misfit(typed(options[0], tried[0][1][0]), shape)
+
+
+def _misfit(whole: ByteLayout, shape: Ints) -> LayoutError:
+    source, number = whole.source, prod(whole.shape[:-1])
     need = f"a multiple of {-prod(shape)}" if -1 in shape else prod(shape)
-    where = f" in {whole.number} records" if whole.number > 1 else ""
-    held = aligned.view(source.data, best).size
+    where = f" in {number} records" if number > 1 else ""
     fix = "Check the shape, give a dtype, or leave the shape out."
-    if -1 not in shape and held % prod(shape) == 0 < held:
-        fix = f"That is {held // prod(shape)} arrays of this shape: add an axis for them."
-    raise LayoutError(
+    if -1 not in shape and whole.size % prod(shape) == 0 < whole.size:
+        fix = f"That is {whole.size // prod(shape)} arrays of this shape: add an axis for them."
+    return LayoutError(
         f"shape={shape} needs {need} values. {source.name} has {source.data.size} bytes, which "
-        f"hold {held} values of {type_name(best)}{where}, and I found no header or "
+        f"hold {whole.size} values of {whole.element}{where}, and I found no header or "
         f"padding to explain the difference. {fix}"
     )
 
 
-def _flat(source: Source, runs: Runs, dtype: np.dtype) -> Candidate:
-    runs = runs.aligned(dtype.itemsize)
-    return Candidate(source, dtype, runs, (runs.view(source.data, dtype).size,), (0,))
+def arrange(place: Place, shape: Ints | None, records: Records | None) -> Shaped:
+    """The frame's shape. Fortran records, and big-endian floats in a file, are column-major."""
+    layout = place.frame.layout
+    of, given = layout.element, layout.source.given
+    is_raw = given is None or given.dtype != of.stored
+    is_fortran = records is not None or (of.stored.str[:2] == ">f" and is_raw)
+    if shape and (whole := filled(shape, layout.size)):
+        return given_shape(layout, whole, is_fortran)
+    stated = _stated_shapes(place, records)
+    return found_shape(layout, stated, is_fortran, may_be_cut=records is None)
 
 
-def _retyped(best: Candidate, whole: Runs, dtype: np.dtype) -> Candidate:
-    if dtype.itemsize == best._dtype.itemsize:
-        return replace(best, _dtype=dtype)
-    return _flat(best._source, whole, dtype)
+def _stated_shapes(place: Place, records: Records | None) -> list[Ints]:
+    """The shapes that the bytes before the array give: for all of it, or for one record."""
+    layout, counts = place.frame.layout, place.block.shape[:-1]
+    header = layout.source.data[: min(layout.offset, READ)].copy()
+    orders = ("<", ">") if layout.element.order == "|" else (layout.element.order,)
+    if records is not None:
+        width = records.marker.itemsize
+        for offset, size in records[: np.searchsorted(records.offsets, header.size, "right")]:
+            header[offset - width : offset] = header[offset + size : offset + size + width] = 0
+    return [
+        (*shape, *counts[:outer][::-1])
+        for order in orders
+        for outer in range(len(counts) + 1)
+        for shape in stated_shapes(header, order, layout.size // prod(counts[:outer]))
+    ]
 
 
-def _arrange(
-    flat: Candidate, shape: Ints | None, is_fortran: bool
-) -> tuple[Found, list[Candidate]]:
-    """Give the values their extents. An array's own shape is a hint, but it may be wrong."""
-    source, values = flat._source, flat._values()
-    own = source.given.shape if source.given is not None else ()
-    found, wanted = find_extents(values), shape and filled(shape, values.size)
-    if not wanted and len(own) > 1 and prod(own) == values.size and not refutes(found, own):
-        wanted = own
-    rows = tuple(range(len(wanted or ())))
-    usual = source.axes if wanted == own else rows[::-1] if is_fortran else rows
-    if wanted:
-        found = find_order(values, wanted, usual, found.extents)
-    readings = []
-    for extents in [found.extents, *found.rivals[:2]]:
-        turned = extents[::-1] if is_fortran else extents
-        order = usual if wanted else tuple(range(len(extents)))[:: -1 if is_fortran else 1]
-        extents, axes = axes_for(wanted or turned, extents, order)
-        readings.append(replace(flat, _extents=extents, _axes=axes))
-    return found, readings
+def _other_types(place: Place, shape: Ints | None) -> list[Choice]:
+    """The types that come close to the one chosen. A given shape rules out other sizes."""
+    chosen = place.frame.layout.element
+    others = [each for each in place.types if each.element != chosen]
+    return [each for each in others if not shape or each.element.size == chosen.size]
+
+
+def _doubts(
+    place: Place, shaped: Shaped, others: list[Choice], has_shape: bool, is_typed: bool, order: str
+) -> list[Doubt]:
+    layout = shaped.best.frame
+    if doubt := doubts.nothing_to_go_by(layout.values, shaped.best.extents):
+        return [doubt]
+    found = list(
+        doubts.about_type(layout, place.block, [each.element for each in others], is_typed)
+    )
+    if has_shape:
+        found += doubts.about_given_shape(shaped, has_records=bool(order))
+    else:
+        found += doubts.about_found_shape(shaped, is_typed)
+    return found + list(doubts.about_edges(shaped, place.frame, has_shape))
+
+
+def _rivals(place: Place, shaped: Shaped, others: list[Choice], is_typed: bool) -> list[Candidate]:
+    """The array with its padding, in the next best type, and in the next best shapes."""
+    best, rivals = shaped.best, []
+    layout = best.frame
+    if place.frame.gap:
+        padded = layout.cropped(-1, 0, layout.strides[-2] // layout.element.size)
+        padded = padded if padded.fits else padded.cropped(-2, 0, padded.shape[-2] - 1)
+        rivals.append(Candidate.in_order(padded, padded.shape))
+    for other in others[:1]:
+        if other.element.size == layout.element.size and other.phase == place.types[0].phase:
+            rivals.append(replace(best, frame=replace(layout, element=other.element)))
+        else:
+            whole = typed(place.block, other)
+            rivals.append(Candidate.in_order(whole, whole.shape))
+    rivals += shaped.rivals
+    if layout.element.size > 1 and not (others or is_typed):
+        rivals.append(replace(best, frame=replace(layout, element=layout.element.swapped())))
+    return [rival for rival in rivals if rival.frame.size][:MAX_RIVALS]

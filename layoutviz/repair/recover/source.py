@@ -10,8 +10,12 @@ from ...core.arrays import dtype_of, is_array, library_of, require_array, to_num
 from ...core.errors import LayoutError
 from ...core.files import open_bytes
 from ...core.typed import Ints
-from .evidence import roughness
-from .strides import find_extents
+from ..steps import FromBuffer, FromFile, Ravel, Step, Transpose, View
+from .evidence import TINY, Values, roughness
+from .extents import find_extents
+
+# Another order of filling must be this much smoother than that of memory, to be looked into.
+SMOOTHER = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,20 +26,24 @@ class Source:
     data: np.ndarray  # its bytes, flat
     given: np.ndarray | None = None  # the array, if it was one
     axes: Ints = ()  # the axes of that array in the order of `data`, slowest first
-    array_code: str = ""  # the code for that array
 
     @property
     def meaning(self) -> str:
-        """A sentence that says what the word `source` stands for in `code`."""
+        """A sentence that says what the word `source` stands for in the code."""
         return "`source` is the bytes that you passed."
 
-    def code(self, dtype: np.dtype, offset: int, count: int) -> str:
-        """The code for `count` values from byte `offset` on, as a flat array."""
-        return f"np.frombuffer(source, {self._arguments(dtype, offset, count)})"
+    @property
+    def variable(self) -> str:
+        """The code that the steps of `read` start from."""
+        return "source"
 
-    def _arguments(self, dtype: np.dtype, offset: int, count: int) -> str:
-        is_all = offset == 0 and count * dtype.itemsize == self.data.size
-        return spelt(dtype) + ("" if is_all else f", offset={offset}, count={count}")
+    def read(self, dtype: np.dtype, offset: int, count: int) -> list[Step]:
+        """The steps that give `count` values from byte `offset` on, as a flat array."""
+        return [FromBuffer(dtype, offset, self._count(dtype, count))]
+
+    def _count(self, dtype: np.dtype, count: int) -> int:
+        """The count as NumPy takes it, which is -1 for the whole source."""
+        return -1 if count * dtype.itemsize == self.data.size else count
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,32 +56,34 @@ class FileSource(Source):
             return "The path is written out, since NumPy does not expand `~`."
         return "`source` is the path that you passed."
 
-    def code(self, dtype: np.dtype, offset: int, count: int) -> str:
-        path = repr(self.expanded) if self.expanded else "source"
-        return f"np.fromfile({path}, {self._arguments(dtype, offset, count)})"
+    @property
+    def variable(self) -> str:
+        return repr(self.expanded) if self.expanded else "source"
+
+    def read(self, dtype: np.dtype, offset: int, count: int) -> list[Step]:
+        return [FromFile(dtype, offset, self._count(dtype, count))]
 
 
+@dataclass(frozen=True, eq=False)
 class ArraySource(Source):
+    as_numpy: str = "np.asarray(source)"
+
     @property
     def meaning(self) -> str:
         return "`source` is the array that you passed."
 
-    def code(self, dtype: np.dtype, offset: int, count: int) -> str:
-        if self.axes == tuple(sorted(self.axes)):
-            flat = f"{self.array_code}.ravel()"
-        elif self.axes == tuple(sorted(self.axes, reverse=True)):
-            flat = f'{self.array_code}.ravel(order="F")'
-        else:
-            flat = f"{self.array_code}.transpose{self.axes}.ravel()"
-        if offset or count * dtype.itemsize != self.data.size:
-            return f"np.frombuffer({flat}, {self._arguments(dtype, offset, count)})"
+    @property
+    def variable(self) -> str:
+        return self.as_numpy
+
+    def read(self, dtype: np.dtype, offset: int, count: int) -> list[Step]:
+        flatten: list[Step] = [Ravel()]
+        if self.axes != tuple(sorted(self.axes)):
+            flatten.insert(0, Transpose(self.axes))
+        if self._count(dtype, count) != -1:
+            return [*flatten, FromBuffer(dtype, offset, count)]
         is_own = self.given is not None and dtype == self.given.dtype
-        return flat if is_own else f"{flat}.view({spelt(dtype)})"
-
-
-def spelt(dtype: np.dtype) -> str:
-    """A type as it is written in code."""
-    return f"np.{dtype!r}" if dtype.names else f'"{dtype.str.lstrip("|")}"'
+        return flatten if is_own else [*flatten, View(dtype)]
 
 
 def open_source(source: Any) -> Source:
@@ -117,16 +127,16 @@ def _filling_order(array: np.ndarray) -> Ints:
     if array.flags.c_contiguous:
         memory = rows
 
-    if array.ndim < 2 or array.size < 200:
+    if array.ndim < 2 or array.size < TINY:
         return memory
 
     def rough(axes: Ints) -> float:
-        return min(roughness(array.transpose(axes), stride) for stride in (1, 2, 3, 4))
+        return min(roughness(Values(array.transpose(axes)), stride) for stride in (1, 2, 3, 4))
 
     other = min(rows, rows[::-1], key=rough)
-    if rough(other) >= 0.9 * rough(memory):
+    if rough(other) >= SMOOTHER * rough(memory):
         return memory
     # Good data may just be smoother one way, but then its rows end where the array says they do.
     turned = array.transpose(other)
-    is_good = find_extents(turned.reshape(1, -1)).extents[-1] == turned.shape[-1]
+    is_good = find_extents(Values(turned), (turned.size,)).extents[-1] == turned.shape[-1]
     return memory if is_good else other

@@ -30,6 +30,15 @@ class Record(NamedTuple):
     size: int
 
 
+class Series(NamedTuple):
+    """Records of one size, at one place in a pattern that repeats."""
+
+    first: Record
+    number: int  # of such records
+    pitch: int  # the bytes from one to the next
+    position: int  # of the first, among all the records
+
+
 class Records(Sequence[Record]):
     """The records of a file, in order. It prints them with repeats folded."""
 
@@ -53,6 +62,14 @@ class Records(Sequence[Record]):
         if isinstance(index, slice):
             return [self[n] for n in range(len(self))[index]]
         return Record(int(self.offsets[index]), int(self.sizes[index]))
+
+    def series(self) -> Iterator[Series]:
+        """One for each record of each repeating pattern, so that every record is in just one."""
+        position = 0
+        for pattern, count in _folded(self.sizes):
+            for n in range(position, position + len(pattern)):
+                yield Series(self[n], count, _span(pattern, self.marker), n)
+            position += len(pattern) * count
 
     def __repr__(self) -> str:
         return _summary(self.sizes)
@@ -181,20 +198,27 @@ def _best_repeat(sizes: np.ndarray) -> tuple[int, int]:
     return best_period, best_count
 
 
+def _folded(sizes: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
+    """The sizes as patterns, each with the number of times that it comes."""
+    while len(sizes):
+        period, count = _best_repeat(sizes)
+        yield sizes[:period], count
+        sizes = sizes[period * count :]
+
+
 def _summary(sizes: np.ndarray, is_inner: bool = False) -> str:
     """The sizes as text, with repeats folded."""
-    terms: list[str] = []
-    while len(sizes) and len(terms) < MAX_TERMS:
-        period, count = _best_repeat(sizes)
-        if period > 1:
-            terms.append(f"{count:,} × ({_summary(sizes[:period], is_inner=True)})")
+    terms, left = [], len(sizes)
+    for pattern, count in islice(_folded(sizes), MAX_TERMS):
+        left -= len(pattern) * count
+        if len(pattern) > 1:
+            terms.append(f"{count:,} × ({_summary(pattern, is_inner=True)})")
         else:
-            size = f"{sizes[0]:,} byte{'' if sizes[0] == 1 else 's'}"
+            size = f"{pattern[0]:,} byte{'' if pattern[0] == 1 else 's'}"
             is_folded = count > (MAX_SPELT_OUT if is_inner else 1)
             terms += [f"{count:,} × {size}"] if is_folded else [size] * count
-        sizes = sizes[period * count :]
-    if len(sizes):
-        terms.append(f"and {len(sizes):,} more")
+    if left:
+        terms.append(f"and {left:,} more")
     return ", ".join(terms) or "No records"
 
 

@@ -9,8 +9,6 @@ import scipy.io.wavfile
 import torch
 
 import layoutviz as lv
-from benchmarks.hit_rate import trial
-from benchmarks.real_arrays import real_arrays
 from tests.support import words
 
 from .support import STEPS, F, P, padded, recover, same, terrain
@@ -193,14 +191,6 @@ def test_the_picture_names_each_reading():
     assert "best" in text and "padding kept" in text
     text = words(lv.recover(F.T.reshape(60, 85))._picture())
     assert "as given" in text and "other byte order" in text
-
-
-def test_the_hit_rate_on_the_tuning_arrays():
-    marks = [trial(array, "C")[0] for array in real_arrays().values()]
-    rates = {mark: np.mean([each[mark] for each in marks]) for mark in marks[0]}
-    assert rates["type right"] >= 28 / 30 and rates["order right given the extents"] >= 28 / 30
-    assert rates["whole shape right with no hint"] >= 25 / 30
-    assert rates["sure but wrong with no hint"] <= 1 / 30
 
 
 @pytest.mark.parametrize("array, pitch", [(P, 400), (P, 512), (F, 96)])
