@@ -65,7 +65,7 @@ def trial(kind: str, stored: np.ndarray, rng: Rng, is_hinted: bool = False) -> T
 def trials(
     arrays: Mapping[str, np.ndarray], seed: int, each: int = 1, is_hinted: bool = False
 ) -> Iterator[tuple[str, Trial]]:
-    """`each` trials for every array and kind, with the array's name. A series has no rows to pad."""
+    """`each` trials for every array and kind, with the array's name. A series is not padded."""
     for number, (name, array) in enumerate(arrays.items()):
         for place, kind in enumerate(KINDS):
             for repeat in range(each if array.ndim > 1 or KINDS[kind] is not padding else 0):

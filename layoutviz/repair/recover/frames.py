@@ -106,25 +106,40 @@ def plain_frames(whole: ByteLayout, shape: Ints) -> Iterator[Frame]:
 
 def forced_frames(whole: ByteLayout, shape: Ints) -> Iterator[Frame]:
     """With the shape known, less evidence will do: the excess only has to be unlike the rest."""
-    if len(whole.shape) > 1 or not 0 < prod(shape) < whole.size:
+    wanted = prod(shape)
+    if not 0 < wanted < whole.size:
+        return
+    if len(whole.shape) > 1:
+        yield from _within_records(whole, wanted)
         return
     values = whole.values
-    are_several = whole.size % prod(shape) == 0 and not is_mixed(*_sample(whole))
+    lengths = _row_lengths(values)
     for kind in (sizes.padded_rows, sizes.padded_rows_but_the_last):
         for window in kind(whole.size, shape):
             (rows, pitch), width = window.grid, window.box[1]
-            ends = some_rows(rows - 1, pitch) + width
-            is_apart = not are_several and _is_boundary(values, ends - 1, 1)
+            lasts = some_rows(rows - 1, pitch) + width - 1
+            is_apart = pitch == lengths[0] and _is_boundary(values, lasts, 1)
             if is_apart or is_filler(values, pitch, width):
                 yield _in_rows(whole, pitch, width)
-    if not are_several:
-        yield from _between_margins(whole, prod(shape))
+    # A whole number of such arrays is a stack, unless their types differ.
+    if whole.size % wanted or is_mixed(*_sample(whole)):
+        yield from _between_margins(whole, wanted, row=lengths[0])
 
 
-def _between_margins(whole: ByteLayout, wanted: int) -> Iterator[Frame]:
+def _within_records(whole: ByteLayout, wanted: int) -> Iterator[Frame]:
+    """The same part of each record, if it is set apart from the values before it or after it."""
+    length = whole.shape[-1]
+    starts = some_rows(whole.size // length, length)
+    width, rest = divmod(wanted, whole.size // length)
+    if not rest and _is_boundary(whole.values, starts + length - width, -1):
+        yield Frame(whole.cropped(-1, length - width, length))
+    if not rest and _is_boundary(whole.values, starts + width - 1, 1):
+        yield Frame(whole.cropped(-1, 0, width))
+
+
+def _between_margins(whole: ByteLayout, wanted: int, row: int) -> Iterator[Frame]:
     """The stretches of `wanted` values that are set apart from what comes before and after."""
     values, spare = whole.values, whole.size - wanted
-    row = _row_lengths(values)[0]
     header, trailer = count_votes(values, row, least=spare)
     starts = np.arange(max(spare - len(trailer) + 1, 0), min(spare + 1, len(header)))
     scores = header[starts] + trailer[spare - starts]

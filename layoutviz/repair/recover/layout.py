@@ -127,7 +127,8 @@ class ByteLayout:
     @cached_property
     def array(self) -> np.ndarray:
         """The values, in memory of their own. They are read on first use."""
-        return self.element.decode(self.view().copy(order="K"))
+        as_bytes = self.view().view(f"V{self.element.size}")  # A record keeps its padding too.
+        return self.element.decode(as_bytes.copy(order="K").view(self.element.stored))
 
     def sample(self, indices: Sequence[Sequence[int] | np.ndarray]) -> np.ma.MaskedArray:
         """The values where these indices cross, given one list of them for each axis.

@@ -116,7 +116,9 @@ def arrange(place: Place, shape: Ints | None, records: Records | None) -> Shaped
     if shape and (whole := filled(shape, layout.size)):
         return given_shape(layout, whole, is_fortran)
     stated = _stated_shapes(place, records)
-    return found_shape(layout, stated, is_fortran, may_be_cut=records is None)
+    return found_shape(
+        layout, stated, is_fortran, may_be_cut=records is None and not of.stored.names
+    )
 
 
 def _stated_shapes(place: Place, records: Records | None) -> list[Ints]:

@@ -38,9 +38,9 @@ def found_shape(
     """
     seen = find_extents(frame.values, frame.shape, may_be_cut)
     given = frame.source.given
-    if given is not None and given.ndim > 1 and given.size == frame.size:
-        if not refutes(seen, given.shape):
-            return _ordered(frame, given.shape, frame.source.axes, seen)
+    own = given.shape if given is not None and given.size == frame.size else ()
+    if len(own) > 1 and not refutes(seen, own):
+        return _ordered(frame, own, frame.source.axes, seen)
 
     for shape in stated:
         found = find_order(frame.values, shape[::-1], seen.extents)
