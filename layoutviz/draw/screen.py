@@ -54,7 +54,7 @@ class Screen(page.Displayed):
         if values.ndim == 2:
             top = _lines(scaled, stray)
         else:
-            top = _picture(scaled, stray.any(axis=-1), proportions, is_bytes)
+            top = _picture(scaled, np.asarray(stray.any(axis=-1)), proportions, is_bytes)
         whole = Drawing(WIDTH, HEIGHT)
         whole.place(top, (WIDTH - top.width) // 2, (HEIGHT - top.height) // 2)
         if bar.outside.any():  # The stray reads may lie beyond the part that is on show.
@@ -62,13 +62,16 @@ class Screen(page.Displayed):
         whole.place(_bar(bar), 0, HEIGHT + GAP)
         self._scene = Scene(whole, alt)
 
-    def _html(self) -> str:
+    def to_svg(self) -> str:
         return svg.to_svg(self._scene, on_paper=False)
+
+    def _html(self) -> str:
+        return f'<div class="lv-picture">{self.to_svg()}</div>'
 
     def _outputs(self) -> list[page.Output]:
         from .mpl import figure_of
 
-        return figure_of(self._scene)._outputs()
+        return figure_of(self._scene)._still(on_paper=True)._outputs()
 
 
 def _scaled(numbers: np.ndarray, is_bytes: bool) -> np.ndarray:

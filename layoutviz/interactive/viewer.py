@@ -39,7 +39,9 @@ class Viewer(page.Displayed, widgets.VBox):
     """A widget. `viewer` makes one."""
 
     def __init__(self, source: Any, shape: IntsLike | None, dtype: Any) -> None:
-        self._given = source, shape, dtype
+        # The site can open this viewer again if a file and the moves are all that it took.
+        is_bare_file = isinstance(source, str | PathLike) and shape is None and dtype is None
+        self._file_name = Path(source).name if is_bare_file else ""
         self._steering = Steering(source, shape, dtype)
         self._mirrors = Mirrors(self._change_from_python)
         self._panel = _Panel(frame={"html": self._steering.html(), "answers": None})
@@ -79,22 +81,23 @@ class Viewer(page.Displayed, widgets.VBox):
         return self._steering.still()
 
     def _html(self) -> str:
-        """On the site, a small file goes with the viewer, and the site's Python takes it over."""
-        source, shape, dtype = self._given
-        data = self._steering.source.data
-        is_small_file = isinstance(source, str | PathLike) and data.size <= MAX_EMBEDDED
-        if not (page.is_static() and is_small_file):
+        """The still picture. On the site, a small file and the form go with it, unseen.
+
+        The site's script then shows the form, and its Python takes over at the first move.
+        Slides and hand-outs have no such script.
+        """
+        data, name = self._steering.source.data, self._file_name
+        if not (page.is_static() and name and data.size <= MAX_EMBEDDED):
             return super()._html()
-        name = Path(source).name
-        hints = {"shape": str(shape or ""), "dtype": str(dtype or "")}
-        opening = json.dumps({**hints, "changes": self._steering.changes})
+        opening = json.dumps({"shape": "", "dtype": "", "changes": self._steering.changes})
+        form = self._steering.html(source_code=repr(name))
         address = f"data:application/octet-stream;base64,{b64encode(data.data).decode()}"
         return (
-            f'<div data-viewer="{escape(opening)}">'
-            f'<div class="lv-viewer">{self._steering.html(source_code=repr(name))}</div>'
-            '<div class="lv-status" role="status"></div>'
-            f'<p class="lv-note"><a download="{escape(name)}" href="{address}">{escape(name)}</a> '
-            "is the file. The controls start Python in your browser.</p></div>"
+            f'<div data-viewer="{escape(opening)}" data-form="{escape(form)}">'
+            f'<div class="lv-viewer">{super()._html()}</div>'
+            '<div class="lv-status" role="status"></div><p class="lv-note" hidden>'
+            f'<a download="{escape(name)}" href="{address}">{escape(name)}</a> is the file. '
+            "The controls start Python in your browser.</p></div>"
         )
 
     def _outputs(self) -> list[page.Output]:

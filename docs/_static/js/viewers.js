@@ -22,6 +22,11 @@ document.querySelectorAll("[data-viewer]").forEach((host, place) => {
   }
 
   const show = steer(root, ask);
+  if (host.dataset.form) {
+    root.replaceChildren();
+    show(host.dataset.form);
+    host.querySelector(".lv-note").hidden = false;
+  }
   const form = document.getElementById(host.dataset.follows);
   form?.addEventListener("cleared", () => (host.hidden = true));
   form?.addEventListener("answered", async ({ detail: fields }) => {

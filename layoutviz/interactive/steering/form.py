@@ -42,7 +42,7 @@ def form(
     warning = f'<div class="lv-alert">{escape(sight.warning)}</div>'
     return (
         f"{_group('lv-starts', starts)}<div class='lv-quiet'>{lines(remarks)}</div>"
-        f'<div class="lv-main"><div class="lv-screen">{sight.screen._html()}</div>'
+        f'<div class="lv-main"><div class="lv-screen">{sight.screen.to_svg()}</div>'
         f'<div class="lv-steering">{"".join(steering)}</div>'
         f'<div role="status">{warning}<div class="lv-quiet">{lines(sight.captions)}</div></div>'
         f'</div><div class="lv-code"><pre>{escape(code)}</pre>'
