@@ -174,7 +174,7 @@ def memories_of(x: Any) -> list[arrays.Memory]:
         with suppress(TypeError, ValueError, BufferError):
             return [arrays.memory_of(np.frombuffer(x, np.uint8))]
     elif arrays.is_one_array(x):
-        with suppress(RuntimeError):
+        with suppress(LayoutError):
             return [arrays.memory_of(arrays.unlabelled(x))]
     elif hasattr(x, "columns") and hasattr(x, "items"):
         return [memory for _, column in x.items() for memory in memories_of(column)]
