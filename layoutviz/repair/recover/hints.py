@@ -30,12 +30,13 @@ BEYOND_NUMPY = {
 def read_hints(shape: Any, dtype: Any) -> tuple[Ints | None, list[Element] | None]:
     """The user's `shape` and `dtype`, each None if it was not given."""
     return (
-        None if shape is None else _read_wanted_shape(shape),
+        None if shape is None else read_wanted_shape(shape),
         None if dtype is None else read_elements(dtype),
     )
 
 
-def _read_wanted_shape(value: Any) -> Ints:
+def read_wanted_shape(value: Any) -> Ints:
+    """A shape as the user typed it, which may hold one -1."""
     shape = read_ints(value, "shape")
     if not shape or shape.count(-1) > 1 or any(n < 1 and n != -1 for n in shape):
         raise LayoutError(
