@@ -24,7 +24,7 @@ MAX_ARRAYS = 8  # that are described for one line
 MAX_ITEMS = 16  # that are looked at in a list, a tuple or a dict
 _LOADS_VARIABLE = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_FAST")
 _LIBRARY_FOLDERS = (
-    sysconfig.get_path("stdlib"),
+    PurePath(sysconfig.get_path("stdlib")),
     PurePath(np.__file__).parent,
     PurePath(__file__).parents[2],  # layoutviz
 )
