@@ -31,6 +31,27 @@ def _beyond_a_transpose(e: np.ndarray) -> Iterator[tuple[str, np.ndarray, bool, 
     yield "shuffled, with a halo", np.pad(shuffled, 1), False, 10
 
 
+def _followed(e: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray, str]]:
+    """A case for each way to describe where the values went, with words that its report holds."""
+    length = e.shape[-1]
+    parts = [*range(100, 400), *range(99, -1, -1), *range(400, length)]
+    yield "parts of an axis reordered", e, e[..., parts], "order differs"
+    shifted = np.concatenate([0 * e[..., :1], e[..., :-1]], axis=-1)
+    yield "a shift that loses a slice", e, shifted, "shift by 1"
+    padded = np.pad(e, [(0, 0), (0, 0), (0, 12)])
+    yield "an ignored pitch", e, padded.ravel()[: e.size].reshape(e.shape), "is 512, and was taken"
+    sheared = np.append(e, np.zeros(padded.size - e.size)).reshape(padded.shape)[..., :length]
+    yield "too long a pitch", e, sheared.copy(), "pitch of 512"
+    spread = np.stack([e, -e], axis=-1).ravel()
+    yield "an ignored stride", spread[::2], spread[: e.size], "stride of 2 was ignored"
+    yield "a misread type", e, e.view("u1").ravel()[: e.size].reshape(e.shape), "type was misread"
+    yield "an offset and a transpose", e, e.T + 273.15, "offset of 273.15"
+    depth = e.reshape(20, 250, 2000)
+    one = depth.reshape(20, 10, 5, 5, 40, 50).transpose(0, 1, 4, 2, 5, 3).reshape(20, 10, 200, 250)
+    other = depth.reshape(20, 5, 5, 10, 40, 50).transpose(0, 3, 4, 1, 5, 2).reshape(one.shape)
+    yield "two reorderings", one, other, "Undo the one"
+
+
 def _reorder(images: int) -> Work:
     src, dst = (lv.onednn.from_tag((images, 20, 50, 100), tag) for tag in ("nchw", "nChw8c"))
     return partial(lv.onednn.reorder, np.ones(src.storage_size, np.float32), src, dst)
@@ -67,3 +88,9 @@ def rows() -> Iterator[Row]:
         search = partial(lv.diagnose, noise, got)
         ratio = time_ratio(search, partial(np.argsort, noise.ravel()), rounds=3)
         yield Row(f"`diagnose` ÷ `np.argsort`, 10⁷ values: {case}", ratio, at_most=most)
+    for case, expected, got, words in _followed(noise):
+        if words not in str(lv.diagnose(expected, got)):
+            raise SystemExit(f"diagnose is wrong about {case}, so its time would mean nothing")
+        search = partial(lv.diagnose, expected, got)
+        ratio = time_ratio(search, partial(np.argsort, noise.ravel()), rounds=3)
+        yield Row(f"`diagnose` ÷ `np.argsort`, 10⁷ values: {case}", ratio, at_most=3)

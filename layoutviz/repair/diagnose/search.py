@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ..steps import as_code
 from . import misreads
 from .budget import PAIRS_OF_A_KIND
 from .follow.reordering import stored_as
 from .given import Given
 from .kinds import crops, flips, revalue, slices, twice
-from .pair import Pair
+from .pair import Pair, steps_of
 from .verify import Repair, repairs_of
 
 #: A kind of repair takes a pair, and yields pairs in which one mistake is undone. It only proposes.
@@ -28,8 +29,8 @@ SIZING: list[Kind] = [
 ]
 #: The kinds for arrays of one size, in an order that no single reordering gives.
 ORDERING: list[Kind] = [
-    flips.across_a_reshape,
     slices.along_each_axis,
+    flips.across_a_reshape,
     slices.along_the_flat_array,
     twice.through_a_middle,
 ]
@@ -112,9 +113,14 @@ def _repairs_for(start: Pair) -> list[Repair]:
 
 def _proposed(pair: Pair) -> Iterator[Pair]:
     """Pairs that a reordering may finish, those with fewer steps first."""
+    seen: set[tuple[str, ...]] = set()  # Several kinds may propose the same crop.
     for sizing in SIZING:
         likeliest: list[Pair] = []
         for sized in pair.budget.within(PAIRS_OF_A_KIND, sizing(pair)):
+            spelt = tuple(as_code(steps_of(found), "") for found in (sized.before, sized.after))
+            if (key := (*spelt, str(sized.expected.shape))) in seen:
+                continue
+            seen.add(key)
             yield sized
             if sized.landmarks.are_alike:
                 likeliest = sorted([*likeliest, sized], key=lambda p: not p.landmarks.are_balanced)

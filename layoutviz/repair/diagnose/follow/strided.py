@@ -26,7 +26,10 @@ SEEDS = (1 / 2, 1 / 8, 1, 1 / 32, 1 / 4, 1, 1 / 2, 0)
 PICKS = 32  # for a seed. The rarest of them is taken.
 REACH = 6  # Neighbours on each side. Twelve values find their place even in a uint8 photograph.
 PATCH = 32  # the most neighbours that are looked at for one axis
-GUESSES, GUESSES_KEPT, GUESSES_CHECKED = 2**18, 64, 4  # for an axis, after it, and after the last
+# An axis gets one guess for each value of the memory, within these bounds. In 10⁷ random bytes a
+# value has 40,000 places, which then get six strides each.
+FEWEST_GUESSES, MOST_GUESSES = 2**13, 2**18
+GUESSES_KEPT, GUESSES_CHECKED = 64, 4  # after each axis, and after the last
 LEAST_SHARE_INSIDE = 1 / 64  # as when a stride of 64 is ignored
 MARGIN_IN_BITS = 8  # Small unrelated arrays of digits fit some layout in a few values by chance.
 WORK_TO_CHECK = 20  # for each value
@@ -127,8 +130,8 @@ class Trail:
         stride. `is_row_major` is a guess at which end that axis is.
         """
         shape = self.array.shape
-        places = self._places_of(seed)[: GUESSES // 4]
-        guesses = _Guesses.at(places, len(shape))
+        most = min(max(self.memory.size, FEWEST_GUESSES), MOST_GUESSES)
+        guesses = _Guesses.at(self._places_of(seed)[: most // 4], len(shape))
         patch = np.zeros((1, len(shape)), np.int64)  # each row a step from the seed
         axes = [axis for axis, n in enumerate(shape) if n > 1][:: -1 if is_row_major else 1]
         for axis in sorted(axes, key=lambda axis: shape[axis] <= REACH):
@@ -136,7 +139,7 @@ class Trail:
                 return
             unit = np.eye(len(shape), dtype=np.int64)[axis]
             hop = 1 if seed[axis] + 1 < shape[axis] else -1
-            guesses = guesses.with_strides(axis, hop, self._places_of(seed + hop * unit))
+            guesses = guesses.with_strides(axis, hop, self._places_of(seed + hop * unit), most)
             line = [k for k in range(-REACH, REACH + 1) if k and 0 <= seed[axis] + k < shape[axis]]
             new = np.concatenate([patch + k * unit for k in line])
             new = new[:: len(new) // PATCH + 1]
@@ -173,9 +176,9 @@ class _Guesses(NamedTuple):
         """Those that fit the most neighbours, and among equals those with the smallest strides."""
         return self.only(np.lexsort((np.abs(self.strides).sum(axis=1), -self.hits))[:count])
 
-    def with_strides(self, axis: int, hop: int, neighbours: np.ndarray) -> _Guesses:
+    def with_strides(self, axis: int, hop: int, neighbours: np.ndarray, most: int) -> _Guesses:
         """Pair each guess with the nearest addresses that hold the value `hop` along this axis."""
-        each = min(len(neighbours), GUESSES // len(self.places))
+        each = min(len(neighbours), most // len(self.places))
         nearest = (neighbours.searchsorted(self.places) - each // 2).clip(0, len(neighbours) - each)
         paired = self.only(np.arange(len(self.places)).repeat(each))
         targets = neighbours[np.add.outer(nearest, np.arange(each)).ravel()]

@@ -151,8 +151,10 @@ def rows_in_a_flat_buffer(pair: Pair) -> Iterator[Pair]:
     for window in sizes.padded_rows_but_the_last(size, want):
         (count, length), (_, pitch) = window.box, window.grid
         yield _rows(pair, Rows(count, length, pitch))
-    for window in sizes.records(size, want, header=True):
-        yield _cropped(pair, window)
+    for count in dict.fromkeys(want):
+        for window in sizes.records(size, (count, prod(want) // count), header=True):
+            if window.box[0] == count > 1:  # a record for each index along one axis
+                yield _cropped(pair, window)
 
 
 def padded_axes(pair: Pair) -> Iterator[Pair]:
