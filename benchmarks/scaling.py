@@ -42,13 +42,12 @@ def _followed(e: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray, str]
     yield "an ignored pitch", e, padded.ravel()[: e.size].reshape(e.shape), "is 512, and was taken"
     sheared = np.append(e, np.zeros(padded.size - e.size)).reshape(padded.shape)[..., :length]
     yield "too long a pitch", e, sheared.copy(), "pitch of 512"
-    spread = np.stack([e, -e], axis=-1).ravel()
+    spread = np.random.default_rng(1).normal(size=2 * e.size)
     yield "an ignored stride", spread[::2], spread[: e.size], "stride of 2 was ignored"
     yield "a misread type", e, e.view("u1").ravel()[: e.size].reshape(e.shape), "type was misread"
     yield "an offset and a transpose", e, e.T + 273.15, "offset of 273.15"
-    depth = e.reshape(20, 250, 2000)
-    one = depth.reshape(20, 10, 5, 5, 40, 50).transpose(0, 1, 4, 2, 5, 3).reshape(20, 10, 200, 250)
-    other = depth.reshape(20, 5, 5, 10, 40, 50).transpose(0, 3, 4, 1, 5, 2).reshape(one.shape)
+    one = e.reshape(25, 8, 5, 5, 40, 50).transpose(0, 1, 4, 2, 5, 3).reshape(25, 8, 200, 250)
+    other = e.reshape(25, 5, 5, 8, 40, 50).transpose(0, 3, 4, 1, 5, 2).reshape(one.shape)
     yield "two reorderings", one, other, "Undo the one"
 
 

@@ -1,9 +1,11 @@
 """The kinds of trouble that bring people here, each with small numbers."""
 
 import numpy as np
+import pytest
 import torch
 
 import layoutviz as lv
+from tests.repair.diagnose.accidents import photograph
 from tests.support import words
 
 
@@ -112,6 +114,75 @@ def test_matlab_reshape():
     ]:
         said = str(repaired(e, got))
         assert 'order="F"' in said and "FTorch" not in said
+
+
+FEATURES = np.random.default_rng(0).normal(size=(13, 121))
+PARTS = {"t": 30, "q": (3, 30), "ps": 1}
+T, Q, PS = np.arange(30), np.arange(30, 120).reshape(3, 30), [120]
+
+
+@pytest.mark.parametrize(
+    "columns, in_runs, by_name",
+    [
+        ((T, Q.T, PS), "columns 30 to 119 are 30×3 where 3×30 was meant", "q is 30×3"),
+        ((Q, T, PS), "columns 0 to 29 are at 90 to 119", "q comes before t"),
+        ((T[::-1], Q, PS), "columns 0 to 29 are reversed", "t's levels are upside down"),
+        ((T[::-1], Q[:, ::-1], PS), "90 to 119 are reversed", "q's levels are upside down"),
+        ((T, Q[[0, 2, 1]], PS), "columns 60 to 89 are at 90 to 119", "q[1] and q[2] are swapped"),
+    ],
+)
+def test_a_feature_vector_packed_wrongly(columns, in_runs, by_name):
+    got = FEATURES[:, np.concatenate(columns, None)]
+    assert in_runs in str(repaired(FEATURES, got))
+    assert by_name in str(lv.diagnose(FEATURES, got, parts=PARTS)).splitlines()[0]
+
+
+def unrepaired(expected, got):
+    result = lv.diagnose(expected, got)
+    assert not result.found
+    return str(result)
+
+
+def test_every_column_one_place_late():
+    said = unrepaired(FEATURES, np.pad(FEATURES, [(0, 0), (1, 0)])[:, :-1])
+    assert "shift by 1" in said and "The last column of expected is lost" in said
+
+
+def test_fewer_columns_in_use_than_were_declared():
+    memory = np.pad(FEATURES, [(0, 3), (0, 0)]).ravel("F")
+    got = memory[: FEATURES.size].reshape(FEATURES.shape, order="F")
+    assert "is 16, and was taken as 13" in unrepaired(FEATURES, got)
+
+
+def test_a_sheared_picture():
+    picture = photograph()[:128, :150, 0].copy()
+    got = np.append(picture, np.zeros(128 * 42, np.uint8)).reshape(128, 192)[:, :150]
+    assert "a pitch of 192, and they are 150 long" in unrepaired(picture, got)
+
+
+def test_an_ignored_stride():
+    base = FEATURES.ravel()[:90].copy()
+    assert "the stride of 3 was ignored" in unrepaired(base[1::3], base[1:31])
+
+
+def test_floats_read_as_bytes():
+    picture = photograph()[::8, ::8] / 255
+    got = np.frombuffer(picture.tobytes(), np.uint8, picture.size).reshape(picture.shape)
+    said = unrepaired(picture, got)
+    assert "The type was misread" in said and 'astype("uint8")' in said
+
+
+def test_depth_to_space_in_the_other_convention():
+    x = np.random.default_rng(0).normal(size=(1, 12, 4, 5))
+    expected = x.reshape(1, 3, 2, 2, 4, 5).transpose(0, 1, 4, 2, 5, 3).reshape(1, 3, 8, 10)
+    got = x.reshape(1, 2, 2, 3, 4, 5).transpose(0, 3, 4, 1, 5, 2).reshape(1, 3, 8, 10)
+    assert "(2, 2, 3) for got, and as (3, 2, 2) for expected" in str(repaired(expected, got))
+
+
+def test_two_outputs_that_share_no_value():
+    result = lv.diagnose(FEATURES, np.random.default_rng(1).normal(size=FEATURES.shape))
+    assert (result.found, result.closest) == (False, None)
+    assert "No value of got occurs in expected" in str(result) and "lv.fit(" in str(result)
 
 
 def test_advice_for_batch_and_features():

@@ -26,6 +26,7 @@ from .pair import Pair
 from .tell import misreading
 from .values import Tolerance
 
+FEWEST_ATTEMPTS = 3  # A seed may fall on a value that was lost, or on padding.
 AROUND = 4  # How many times got's size is looked at on each side of expected, in a larger buffer.
 
 
@@ -48,22 +49,31 @@ Telling = Callable[[Found], Misread | None]
 
 
 def find(pair: Pair) -> Misread | None:
-    """An account of got that holds for every value that it covers, or None.
+    """The account of got that covers most values, and holds for all that it covers; or None.
 
-    One that covers half of the values is taken at once. Otherwise the one that covers most is.
+    A sheared picture also holds slanted pieces of itself, so the first account may not be the best.
     """
-    trails = list(_trails(pair))
+    waiting, accounts = list(_trails(pair)), []
     for attempt in range(len(SEEDS)):
-        accounts = []
-        for trail, tell in trails:
+        for trail, tell in list(waiting):
             found = trail.follow(attempt) if trail.budget.allows_more() else None
-            if found is not None and (misread := tell(found)):
-                if misread.share >= 1 / 2:
-                    return misread
-                accounts.append(misread)
-        if accounts:
-            return max(accounts, key=lambda misread: misread.share)
-    return None
+            misread = found and tell(found)
+            if found is None or misread is None or not _is_the_whole_story(trail, found):
+                continue
+            if found.is_complete:
+                return misread
+            accounts.append(misread)
+            waiting.remove((trail, tell))
+        if accounts and attempt + 1 >= FEWEST_ATTEMPTS:
+            break
+    return max(accounts, key=lambda misread: misread.share, default=None)
+
+
+def _is_the_whole_story(trail: Trail, found: Found) -> bool:
+    """A layout that covers under half must begin inside the memory, and leave nothing to follow."""
+    if found.share >= 1 / 2:
+        return True
+    return 0 <= found.layout.offset < trail.memory.size and not trail.leaves_others(found)
 
 
 def _trails(pair: Pair) -> Iterator[tuple[Trail, Telling]]:

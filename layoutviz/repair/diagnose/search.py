@@ -87,7 +87,8 @@ class Search:
         if self.has_same_values or self._pair.landmarks.are_all_held:
             return None
         misread, size = misreads.find(self._pair), self.given.expected.size
-        share_repaired = 1 - len(self.repairs[0].wrong) / size if self.repairs else 0
+        near = (repair for repair in self.repairs if repair.is_near)
+        share_repaired = max((1 - len(repair.wrong) / size for repair in near), default=0)
         return misread if misread and misread.share >= share_repaired else None
 
     @cached_property

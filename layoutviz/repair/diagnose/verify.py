@@ -45,6 +45,11 @@ class Repair:
         return not len(self.wrong)
 
     @property
+    def is_near(self) -> bool:
+        """Whether it gives nearly all values."""
+        return len(self.wrong) <= max(self.pair.goal.size / NEARLY, 1)
+
+    @property
     def may_be_a_disguise(self) -> bool:
         """Whether a simpler repair may do the same, so that the search should go on.
 

@@ -58,3 +58,80 @@ def test_arrays_that_do_not(expected, got, options):
     with pytest.raises(AssertionError) as failure:
         lv.assert_matches(expected, got, **options)
     assert str(failure.value) == str(result)
+
+
+def test_a_check_that_passes_searches_nothing(monkeypatch):
+    monkeypatch.setattr("layoutviz.repair.diagnose.Search", None)
+    lv.assert_matches(FIELD, FIELD.astype("f4"))
+    with pytest.raises(TypeError):
+        lv.assert_matches(FIELD, FIELD.T)
+
+
+def test_a_diagnosis_is_true_and_warns_with_the_attribute_to_use():
+    with pytest.warns(UserWarning, match="`.matches`"):
+        assert lv.diagnose(np.arange(6.0), np.zeros(6))
+
+
+def first_line(result):
+    return str(result).partition("\n")[0]
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16])
+def test_a_guessed_precision_is_a_finding_in_the_first_line(dtype):
+    through = torch.tensor(FIELD).to(dtype).double().numpy()
+    for expected, got in (FIELD, through), (through, FIELD), (FIELD, 2 * through.T[::-1]):
+        result = lv.diagnose(expected, got)
+        assert result.found and not result.matches and "already match" not in str(result)
+        assert f"rounded to {str(dtype).removeprefix('torch.')}" in first_line(result)
+
+
+def test_a_tolerance_that_is_given_is_obeyed():
+    noisy = A + np.random.default_rng(0).uniform(0.1, 0.4, A.shape)
+    for expected, got in (A, noisy), (FIELD, FIELD.astype("f4")), (FIELD, FIELD.astype("f2")):
+        for handed in got, got.T, got.astype("f8"):
+            result = lv.diagnose(expected, handed, rtol=0, atol=0)
+            assert not result.found and "rounded to" not in str(result)
+        result = lv.diagnose(expected, got.T, rtol=1e-3, atol=0.4 * (expected is A) + 1e-7)
+        assert result.code == "got.T" and "rounded to" not in str(result)
+
+
+B = np.arange(12).reshape(3, 4)
+
+
+@pytest.mark.parametrize(
+    "expected, got, code",
+    [
+        (A, A + 0.4, "got - 0.4"),
+        (A, A + 0.9, "got - 0.9"),
+        (B, B + 1, "got - 1"),
+        (B, (B + 1).T, "(got - 1).T"),
+        (B + 1, torch.tensor(B).T, "(got + 1).T"),
+        (B, np.pad(B + 1, 1), "(got - 1)[1:-1, 1:-1]"),
+        (FIELD.astype("f4"), FIELD.astype("f4") + 273.15, "got - 273.15"),
+        (HOLES + 273.15, HOLES, "got + 273.15"),
+        ((20 * B - 128).astype("i1"), (20 * B).astype("u1"), "got - 128.0"),
+    ],
+)
+def test_an_offset_is_undone(expected, got, code):
+    result = lv.diagnose(expected, got)
+    assert result.code == code and "offset" in str(result) and not result.matches
+    assert np.allclose(eval(code), expected, atol=1e-4, equal_nan=True)
+    assert ("counts from 1" in str(result)) == (" 1)" in code or code.endswith(" 1"))
+
+
+def test_underflow_is_named_first():
+    tiny = 1e-9 * (1 + FIELD**2)
+    for expected, got, is_found in [
+        (tiny, tiny.astype("f2"), False),
+        (tiny.astype("f2"), tiny, False),
+        (1e-40 * tiny, (1e-40 * tiny).astype("f4").T, False),
+        (TRACE_GAS, TRACE_GAS.astype("f2").T, True),
+        (TRACE_GAS, TRACE_GAS.astype("f2").astype("f4"), True),
+    ]:
+        result = lv.diagnose(expected, got)
+        assert first_line(result).startswith("Underflow") and result.found == is_found
+    assert first_line(lv.diagnose(tiny, tiny.astype("f2"), rtol=0.01)).startswith("Underflow")
+
+
+def test_a_normalisation_is_pointed_out():
+    assert "got is 0.5 × expected -3" in str(lv.diagnose(FIELD, FIELD.T / 2 - 3))

@@ -5,6 +5,7 @@ A slice is known by its fingerprint, a number that is equal for slices with the 
 
 from __future__ import annotations
 
+from collections.abc import Set
 from typing import NamedTuple
 
 import numpy as np
@@ -20,21 +21,57 @@ MANY_RUNS = 5  # So many runs of one pattern are told as one group.
 
 
 def follow(
-    wanted: np.ndarray, held: np.ndarray, budget: Budget, most_runs: float
+    wanted: np.ndarray, held: np.ndarray, budget: Budget, most_runs: float, seams: Set[int]
 ) -> np.ndarray | None:
     """For each wanted fingerprint, its index in `held`, or LOST. None if that takes too many runs.
 
-    Where slices are equal there is a choice, and the longest run is taken. A run of neighbours may
-    go round the end, so a roll is one run.
+    Where slices are equal there is a choice. The fewest runs win, and then those that end at the
+    `seams`. A run of neighbours may go round the end, so a roll is one run.
 
     >>> from layoutviz.repair.diagnose.budget import WORK
-    >>> follow(np.array([0, 7, 8, 0, 5, 9]), np.array([0, 5, 0, 7, 8]), Budget(WORK), 1).tolist()
+    >>> wanted, held = np.array([0, 7, 8, 0, 5, 9]), np.array([0, 5, 0, 7, 8])
+    >>> follow(wanted, held, Budget(WORK), most_runs=1, seams=set()).tolist()
     [2, 3, 4, 0, 1, -1]
     """
+    forwards = _greedily(wanted, held, budget, most_runs)
+    if forwards is None:
+        return None
+    if len(forwards.ends) == 1 or are_distinct(held):
+        return forwards.places
+    # A run may go on too far into equal slices, such as the zeros that the next variable begins
+    # with. From the other end, it is that variable which reaches them first.
+    backwards = _greedily(wanted[::-1], held, budget, len(forwards.ends))
+    if backwards is None:
+        return forwards.places
+    ends = [len(wanted) - end for end in reversed(backwards.ends)]
+    if _untidiness(ends, seams) < _untidiness(forwards.ends, seams):
+        return backwards.places[::-1]
+    return forwards.places
+
+
+def are_distinct(fingerprints: np.ndarray) -> bool:
+    """Whether no two slices are equal."""
+    return bool(np.diff(np.sort(fingerprints)).all())
+
+
+def _untidiness(ends: list[int], seams: Set[int]) -> tuple[int, int]:
+    return len(ends), len(set(ends) - seams)
+
+
+class _Pass(NamedTuple):
+    places: np.ndarray
+    ends: list[int]  # of each run, in `wanted`
+
+
+def _greedily(
+    wanted: np.ndarray, held: np.ndarray, budget: Budget, most_runs: float
+) -> _Pass | None:
+    """Go through `wanted` once, and take the longest run each time."""
     index, is_free = np.full(len(wanted), LOST), np.ones(len(held), bool)
-    place = runs = 0
+    ends: list[int] = []
+    place = 0
     while place < len(wanted):
-        if runs > most_runs or not budget.allows_more():
+        if len(ends) > most_runs or not budget.allows_more():
             return None
         budget.spend(len(held), calls=4)
         starts = np.flatnonzero((held == wanted[place]) & is_free)
@@ -44,8 +81,9 @@ def follow(
         run = _longest_run(wanted[place:], held, is_free, starts, budget)
         index[place : place + len(run)] = run
         is_free[run] = False
-        place, runs = place + len(run), runs + 1
-    return index if runs <= most_runs else None
+        place += len(run)
+        ends.append(place)
+    return _Pass(index, ends) if len(ends) <= most_runs else None
 
 
 def _longest_run(
@@ -71,7 +109,7 @@ def _longest_run(
         is_allowed = (places == wrapped) | (np.abs(steps) == 1)[:, None]
         fits = is_allowed & is_free[wrapped] & (held[wrapped] == wanted[ahead])
         gains = np.logical_and.accumulate(fits, axis=1).sum(axis=1)
-        budget.spend(len(held) * (length == 1) + 10 * places.size, calls=40)
+        budget.spend(len(held) * (length == 1) + 30 * places.size, calls=40)
         starts, steps = starts[gains == gains.max()], steps[gains == gains.max()]
         length += int(gains.max())
         if gains.max() < len(ahead):

@@ -131,10 +131,15 @@ class Landmarks:
         return len(self.marks[Side.GOT].weights)
 
     @property
+    def share_agreeing(self) -> float:
+        """The share of expected's buckets that got fills exactly as much."""
+        return float(self._agree[self._counts > 0].mean())
+
+    @property
     def are_all_held(self) -> bool:
         """Whether got seems to hold every expected value exactly, with or without padding."""
         is_covered = (self._held >= self._counts).all()  # Any far larger array may be.
-        return bool(is_covered and self._agree[self._counts > 0].mean() > 1 / 2)
+        return bool(is_covered and self.share_agreeing > 1 / 2)
 
     def _choose(self, buckets: np.ndarray, wanted: int, most: float = np.inf) -> None:
         """Add the rarest of these buckets, until they hold the number of places that is wanted."""

@@ -46,49 +46,71 @@ class MiddleSearch:
 
     def middles(self) -> Iterator[Middle]:
         """The middles that fit every probe."""
-        return self._extended(dict.fromkeys(Side, ()))
+        return self._extended(dict.fromkeys(Side, ()), gap=0)
 
-    def _extended(self, middle: Middle) -> Iterator[Middle]:
+    def _extended(self, middle: Middle, gap: int) -> Iterator[Middle]:
+        """Every way to finish this middle.
+
+        Where both sides cover the same, a stretch of the middle is complete. Such stretches could
+        come in any order, so each must fill the `gap`: expected's least stride that was not taken.
+        """
         behind = min(Side, key=lambda side: covered(middle[side]))
         if covered(middle[behind]) == self._size:
             yield middle
             return
         if covered(middle[behind]) == covered(middle[behind.other]):
-            # What is left to do depends on which digits are taken, and not on their order.
             taken = tuple(fewest(sorted(middle[side], key=lambda d: -d[1])) for side in Side)
-            if taken in self._seen:
+            if _least_free_stride(middle[Side.EXPECTED]) == gap or taken in self._seen:
                 return
+            gap = _least_free_stride(middle[Side.EXPECTED])
             self._seen.add(taken)
         for digit in self._next_digits(middle, behind):
             if self._budget.allows_more():
-                yield from self._extended(middle | {behind: fewest([digit, *middle[behind]])})
+                longer = middle | {behind: fewest([digit, *middle[behind]])}
+                yield from self._extended(longer, gap)
 
     def _next_digits(self, middle: Middle, side: Side) -> list[tuple[int, int]]:
         """The digits that this side may take next. One that carries on from the last is first."""
-        digits, options = middle[side], []
-        for prime in (p for p in self._primes if self._size // covered(digits) % p == 0):
-            every = divisors(self._size // prime)
-            free = [stride for stride in every if is_free(prime, stride, digits)]
-            self._budget.spend(1000 * len(every), calls=60)
-            options += [(prime, stride) for stride in self._fitting(middle, side, prime, free)]
+        digits, known = middle[side], covered(middle[side])
+        ahead, strides = covered(middle[side.other]), list(divisors(self._size)[:-1])
+        if ahead > known:
+            strides = self._fitting(middle, side, strides, np.array([known]))
+        options = []
+        for prime in (prime for prime in self._primes if self._size // known % prime == 0):
+            free = [
+                s for s in strides if self._size % (s * prime) == 0 and is_free(prime, s, digits)
+            ]
+            if free and ahead > known:
+                stop = min(known * prime, ahead)
+                places = np.append(self._rng.integers(known, stop, PROBES), stop - 1)
+                free = self._fitting(middle, side, free, places)
+            options += [(prime, stride) for stride in free]
         carries_on = prod(digits[0]) if digits else 1
         return sorted(options, key=lambda digit: (digit[1] != carries_on, digit[1], -digit[0]))
 
-    def _fitting(self, middle: Middle, side: Side, prime: int, strides: list[int]) -> list[int]:
-        """Those strides for a new digit that give the other side's values, as far as it knows."""
-        known = covered(middle[side])
-        stop = min(known * prime, covered(middle[side.other]))
-        if stop == known or not strides:
-            return strides
-        places = np.append(self._rng.integers(known, stop, PROBES), [known, stop - 1])
+    def _fitting(
+        self, middle: Middle, side: Side, strides: list[int], places: np.ndarray
+    ) -> list[int]:
+        """Those strides for a new digit that give the other side's values at these places."""
+        self._budget.spend(0, calls=100)
         theirs = _positions(places, middle[side.other])
-        ours = _positions(places, middle[side]) + np.outer(strides, places // known)
+        digit = places // covered(middle[side])
+        ours = _positions(places, middle[side]) + np.outer(strides, digit)
         fits = np.ones(len(strides), bool)
         for way in (1, -1):  # A reordering treats the array read backwards in the same way.
-            values = {side: self._flat[side][::way][ours]}
+            values = {side: self._flat[side][::way][ours.clip(max=self._size - 1)]}
             values[side.other] = self._flat[side.other][::way][theirs]
             fits &= self._tolerance.same(values[Side.GOT], values[Side.EXPECTED]).all(axis=1)
         return [stride for stride, is_fit in zip(strides, fits) if is_fit]
+
+
+def _least_free_stride(digits: Digits) -> int:
+    """The stride of the fastest digit of a flat position that is not among these."""
+    least = 1
+    for extent, stride in sorted(digits, key=lambda digit: digit[1]):
+        if stride == least:
+            least *= extent
+    return least
 
 
 def covered(digits: Digits) -> int:

@@ -70,26 +70,24 @@ class Trail:
         """The layout that one of the seeds leads to, or None. `attempt` is an index into SEEDS."""
         corner = np.ceil(SEEDS[attempt] * np.array(self.array.shape)).clip(1).astype(int)
         picks = np.random.default_rng(attempt).integers(corner, size=(PICKS, len(corner)))
-        found = self._from_the_rarest(picks, is_row_major=attempt % 2 == 0)
-        return None if found is None or self._leaves_others(found) else found
+        return self._from_the_rarest(picks, is_row_major=attempt % 2 == 0)
+
+    def leaves_others(self, found: Found) -> bool:
+        """Whether elements that the layout puts outside the memory lie in it after all.
+
+        The layout may then be only one piece of some other arrangement, such as a side of a roll.
+        """
+        some = probes(self.array.shape)
+        is_inside, _ = self._compare(_addresses(found.layout, some), self.array[some])
+        picks = np.transpose(some)[~is_inside]
+        halves = (picks[half::2][:PICKS] for half in range(min(len(picks), 2)))
+        return any(self._from_the_rarest(half, bool(n)) for n, half in enumerate(halves))
 
     def _from_the_rarest(self, picks: np.ndarray, is_row_major: bool) -> Found | None:
         """The layout that grows from the one of these indices whose value is rarest, or None."""
         twins = Tolerance().same(sample(self.array), self.array[tuple(picks.T)][:, None])
         layouts = self._grown(picks[twins.sum(axis=1).argmin()], is_row_major)
         return next(filter(None, map(self._checked, layouts)), None)
-
-    def _leaves_others(self, found: Found) -> bool:
-        """Whether the layout leaves out most elements, though they are in the memory as well.
-
-        It is then only a thin slice through some other arrangement, such as one side of a roll.
-        """
-        if found.share >= 1 / 2:
-            return False
-        some = probes(self.array.shape)
-        is_inside, _ = self._compare(_addresses(found.layout, some), self.array[some])
-        picks = np.transpose(some)[~is_inside][:PICKS]
-        return any(self._from_the_rarest(picks[half::2], bool(half)) for half in range(2))
 
     def _checked(self, layout: Layout) -> Found | None:
         """Check a layout on a sample and then on every value. None if it fails, or may be luck."""

@@ -70,7 +70,11 @@ def offsets(given: Given, precision: str) -> Iterator[Finding]:
     if low == high or least == most or slack > OFFSET_NOISE * (high - low):
         return
     gaps = [least - low, most - high]
-    slacks = [slack + given.asked.atol, slack] if given.asked else [slack]
+    slacks = [slack]
+    if given.asked is not None:
+        slacks.insert(0, slack + given.asked.atol + given.asked.rtol * max(abs(low), abs(high)))
+    if given.got.size == given.expected.size and abs(gaps[0] - gaps[1]) > 2 * max(slacks):
+        return
     found = [_shortest(gap, allowed) for allowed in slacks for gap in gaps]
     if given.got.size > given.expected.size:  # Padding may hide both.
         found += [sign * usual for usual in USUAL_OFFSETS for sign in (1, -1)]

@@ -48,7 +48,10 @@ def with_noise(pair: Pair, atol: float = 0) -> Iterator[Pair]:
         tolerance = _noise(given, comparison.precision, comparison.was_rounded, atol)
     if not given.is_numeric or not any(tolerance) or not _may_hold(given, pair.got, tolerance):
         return
-    edges = values.cluster_edges(values.in_order(pair.goal), values.in_order(pair.got), tolerance)
+    ours = given.expected_in_order  # Rounding keeps that order.
+    if given.asked is None:
+        ours = values.rounded(ours, comparison.precision).astype(ours.dtype, copy=False)
+    edges = values.cluster_edges(ours, values.in_order(pair.got), tolerance)
     if edges is not None:
         label = partial(_interval, edges)
         yield replace(pair, comparison=comparison._replace(tolerance=tolerance, label=label))
@@ -58,6 +61,9 @@ def changed(given: Given) -> Iterator[Pair]:
     """The pairs in which got's bytes are read otherwise, or it has an offset or a scale."""
     if not given.is_numeric:
         return
+    low, high = given.extremes[Side.EXPECTED]
+    if given.asked is not None and given.asked.atol > high - low > 0:
+        return  # Under such a tolerance, any change would fit.
     for finding in changes.rereadings(given):
         yield from _after(given, finding, *_reread(given, finding))
     precision = given.precision or "float64"

@@ -8,7 +8,7 @@ array, along an axis or along one digit of the flat position, and follow its ent
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import inf, log2, prod
 
 import numpy as np
@@ -20,7 +20,7 @@ from ...steps import Reshape, Roll, Take, TakeRuns, blocks_in_order
 from .. import costs, values
 from ..budget import RUNS_IN_AN_INDEX, WORK_FOR_AN_AXIS
 from ..follow.digits import first_transposes
-from ..follow.index import LOST, follow, stretches
+from ..follow.index import LOST, are_distinct, follow, stretches
 from ..follow.landmarks import Marks, mix
 from ..follow.reordering import flat_positions
 from ..given import Side
@@ -32,7 +32,8 @@ Profiles = dict[Side, np.ndarray]
 FEW_BLOCKS = 4  # RGBA, and an LSTM's gates. An order of so few is simpler than a roll or a split.
 MOST_BLOCKS = 64  # attention heads
 TRANSPOSES = 24  # of the other array, in which a digit is looked for: all up to rank 4
-RUNS_IN_A_FLAT_ARRAY = 4  # With many more, runs would spell out any reordering, badly.
+SHIFTS_TRIED = 8  # the shortest, if the first landmark has several places
+LEAST_SHARED = 1 / 16  # of the buckets. For 10⁷ unrelated values, 1 in 40 agrees by chance.
 ENTRIES_TRIED, ENTRIES_HELD = 16, 5  # A profile that has lost up to half still passes this test.
 WORK_TO_ADD_UP = 2  # for each value
 
@@ -61,7 +62,7 @@ class Weighed:
             return None
         slices = {side: np.moveaxis(self.weights[side], axes[side], 0) for side in Side}
         shape, wanted = slices[Side.GOT].shape[1:], coarse[Side.EXPECTED]
-        if prod(shape) == 1 or shape != slices[Side.EXPECTED].shape[1:] or _are_distinct(wanted):
+        if prod(shape) == 1 or shape != slices[Side.EXPECTED].shape[1:] or are_distinct(wanted):
             return coarse
         places = mix(np.arange(prod(shape), dtype=np.int64))
         fine = {side: slices[side].reshape(-1, len(places)) @ places for side in Side}
@@ -80,10 +81,6 @@ class Weighed:
             profile = by_digit.sum(axis=0, dtype=np.int64).sum(axis=1)
             if _have_same_entries(found := {side: self.profile(side, axis), side.other: profile}):
                 yield found
-
-
-def _are_distinct(profile: np.ndarray) -> bool:
-    return bool(np.diff(np.sort(profile)).all())
 
 
 def _have_same_entries(profiles: Profiles) -> bool:
@@ -127,6 +124,8 @@ def _totals(marks: Marks, slices: np.ndarray) -> np.ndarray:
 
 def along_each_axis(pair: Pair) -> Iterator[Pair]:
     """A mistake made before the scramble is on the axes of expected, and one after it on got's."""
+    if pair.landmarks.share_agreeing < LEAST_SHARED:
+        return
     weighed = Weighed(pair, only_shared=True)
     for side in Side:
         result = pair
@@ -145,7 +144,7 @@ def _in_order(weighed: Weighed, result: Pair, side: Side, axis: int) -> Pair:
         wanted, held = profiles[Side.EXPECTED], profiles[Side.GOT]
         if np.array_equal(wanted, held) or np.array_equal(wanted, held[::-1]):
             break  # A reordering can flip by itself.
-        index = _followed(pair, profiles, _most_runs(pair, len(wanted)))
+        index = _followed(pair, profiles)
         if index is None or (index == LOST).any():
             break
         order = _order_of_blocks(wanted, held, pair.got.size)
@@ -162,18 +161,26 @@ def _in_order(weighed: Weighed, result: Pair, side: Side, axis: int) -> Pair:
 
 def along_the_flat_array(pair: Pair) -> Iterator[Pair]:
     """All values have moved along, across the ends of rows, as by np.roll without an axis."""
-    weights, size = pair.landmarks.weights(only_shared=True), pair.got.size
-    for side in (side for side in Side if pair.array(side).ndim > 1):
-        shape, theirs = pair.array(side).shape, weights[side.other]
+    size = pair.got.size
+    for side in (side for side in Side if pair.array(side).ndim > 1 and pair.landmarks.count):
+        ours, theirs = pair.landmarks.marks[side], pair.landmarks.marks[side.other]
         for order in islice(first_transposes(theirs.shape), 2):
-            flat = {side: weights[side].ravel(), side.other: theirs.transpose(order).ravel()}
-            index = _followed(pair, flat, RUNS_IN_A_FLAT_ARRAY)
-            if index is None or (index == LOST).any() or _shift(index) == 0:
-                continue
-            if finding := _indexing(pair, (size,), 0, index, f"the flattened {side.value}"):
-                steps = Reshape((size,)), *finding.steps, Reshape(shape)
-                mistake = partial(_scattered, index=index, axis=None)
-                yield pair.undoing(side, Finding.of(finding.cause, *steps), mistake)
+            for shift in _flat_shifts(ours, theirs, order):
+                shift = shift if side is Side.GOT else -shift
+                cause = causes.of_roll(shift, size, f"the flattened {side.value}")
+                steps = Reshape((size,)), Roll(0, shift, size), Reshape(ours.shape)
+                yield pair.undoing(side, Finding.of(cause, *steps), partial(np.roll, shift=-shift))
+
+
+def _flat_shifts(ours: Marks, theirs: Marks, order: Ints) -> Iterator[int]:
+    """The rolls of one flat array that put its landmarks where the other, transposed, has them."""
+    size = prod(ours.shape)
+    here = flat_positions(ours.at, ours.shape, range(len(ours.shape)))
+    there = flat_positions(theirs.at, theirs.shape, order)
+    shifts = (there[theirs.weights == ours.weights[0]] - here[0] + size // 2) % size - size // 2
+    for shift in sorted(shifts.tolist(), key=abs)[:SHIFTS_TRIED]:
+        if shift and mix((here + shift) % size) @ ours.weights == mix(there) @ theirs.weights:
+            yield shift
 
 
 def added_or_lost(pair: Pair) -> Iterator[Pair]:
@@ -189,8 +196,8 @@ def added_or_lost(pair: Pair) -> Iterator[Pair]:
     weighed = Weighed(pair, only_shared=False)
     for ours, theirs in alike:
         profiles = weighed.profiles({Side.EXPECTED: ours, Side.GOT: theirs}, _share_some_entries)
-        index = profiles and _followed(pair, profiles, _most_runs(pair, e.shape[ours]))
-        if isinstance(index, np.ndarray) and 2 * np.count_nonzero(index == LOST) <= len(index):
+        index = None if profiles is None else _followed(pair, profiles)
+        if index is not None and 2 * np.count_nonzero(index == LOST) <= len(index):
             yield from _with_gaps(pair, index, ours, theirs)
 
 
@@ -215,9 +222,13 @@ def _with_gaps(pair: Pair, index: np.ndarray, ours: int, theirs: int) -> Iterato
     yield result
 
 
-def _followed(pair: Pair, profiles: Profiles, most_runs: float) -> np.ndarray | None:
+def _followed(pair: Pair, profiles: Profiles) -> np.ndarray | None:
+    """For each slice of expected, its index in got, or LOST. None if no short index says that."""
+    wanted, held = profiles[Side.EXPECTED], profiles[Side.GOT]
+    rows = (range(p.start, p.stop + 1, prod(p.shape[-1:])) for p in pair.given.parts)
+    seams = set(chain(*rows))
     budget = pair.budget.share(WORK_FOR_AN_AXIS)
-    return follow(profiles[Side.EXPECTED], profiles[Side.GOT], budget, most_runs)
+    return follow(wanted, held, budget, _most_runs(pair, len(wanted)), seams)
 
 
 def _most_runs(pair: Pair, extent: int) -> float:
@@ -230,11 +241,11 @@ def _most_runs(pair: Pair, extent: int) -> float:
     return extent * values.bits_per_value(pair.expected) / (2 * log2(extent))
 
 
-def _scattered(a: np.ndarray, index: np.ndarray, axis: int | None) -> np.ndarray:
-    """The array that this index, along an axis or along the flat array, turns into `a`."""
+def _scattered(a: np.ndarray, index: np.ndarray, axis: int) -> np.ndarray:
+    """The array that this index along an axis turns into `a`."""
     back = np.empty(len(index), np.intp)
     back[index] = np.arange(len(index))
-    return a.take(back, axis).reshape(a.shape)
+    return a.take(back, axis)
 
 
 def _zeroed(a: np.ndarray, indices: np.ndarray, axis: int) -> np.ndarray:

@@ -21,7 +21,7 @@ def through_a_middle(pair: Pair) -> Iterator[Pair]:
 
     One axis of either array may be flipped as well.
     """
-    if not pair.landmarks.are_balanced:
+    if not pair.landmarks.are_balanced or not pair.landmarks.count:
         return
     budget = pair.budget.share(WORK_FOR_TWO_REORDERINGS)
     axes = [(side, axis) for side in Side for axis, n in enumerate(pair.array(side).shape) if n > 1]

@@ -188,8 +188,8 @@ def of_two_reorderings(middle: Middle) -> str:
     """The cause for two reorderings, with the stretch of the middle that they split differently.
 
     >>> middle = {Side.EXPECTED: ((5, 1), (3, 5), (4, 15)), Side.GOT: ((5, 12), (4, 1), (3, 4))}
-    >>> of_two_reorderings(middle)[:71]
-    'Two reorderings differ: an axis of 12 was split as (4, 3) for got, and '
+    >>> of_two_reorderings(middle)
+    'Two reorderings differ: each 12 values were split as (4, 3) for got, and as (3, 4) for ...'
     """
     ends = {side: np.cumprod([1, *(n for n, _ in middle[side][::-1])]) for side in Side}
     shared = np.intersect1d(ends[Side.EXPECTED], ends[Side.GOT])
@@ -198,6 +198,8 @@ def of_two_reorderings(middle: Middle) -> str:
         between = (at[(low <= at) & (at <= high)] for at in ends.values())
         ours, theirs = (tuple((at[1:] // at[:-1])[::-1].tolist()) for at in between)
         if len(ours) > 1 and len(theirs) > 1:
-            cause = f"Two reorderings differ: an axis of {high // low} was split as {theirs} for "
-            cause += f"got, and as {ours} for expected, as with two kinds of depth-to-space"
+            cause = f"Two reorderings differ: each {high // low:,} values were split as {theirs} "
+            cause += f"for got, and as {ours} for expected"
+            if sorted(ours) == sorted(theirs):
+                cause += ", as with the two kinds of depth-to-space"
     return f"{cause}. Undo the one, and do the other."

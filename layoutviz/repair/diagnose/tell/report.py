@@ -15,7 +15,7 @@ from ..given import Given, Side
 from ..misreads import Misread
 from ..search import Search
 from ..values import EPS, Tolerance
-from ..verify import NEARLY, Repair
+from ..verify import Repair
 from . import clues, parts, reorderings, spelling
 from .picture import picture_of
 
@@ -64,7 +64,7 @@ def of_search(search: Search) -> Diagnosis:
     given, with_loss = search.given, search.with_loss
     if search.exact:
         return _repaired(given, search.exact)
-    if with_loss and _is_near(with_loss):
+    if with_loss and with_loss.is_near:
         return _lost_slices(given, with_loss)
     if search.other_way:
         return _only_a_part(given, search.other_way)
@@ -127,16 +127,12 @@ def _lost_slices(given: Given, repair: Repair) -> Diagnosis:
     right = given.expected.size - len(repair.wrong)
     checked = f"{right:,} of {given.expected.size:,} values{_tolerance(repair)}"
     code = spelling.code(given, repair.steps)
-    if not _is_near(repair) or given.got.size < given.expected.size:
+    if not repair.is_near or given.got.size < given.expected.size:
         return Diagnosis(
             [*text, f"That was checked: it accounts for {checked}."], picture_of(given)
         )
     text += [Code(code), f"This puts the rest in place: it gives {checked}."]
     return Diagnosis(text, picture_of(given, repair), closest=code)
-
-
-def _is_near(repair: Repair) -> bool:
-    return NEARLY * len(repair.wrong) <= repair.pair.goal.size
 
 
 def _only_a_part(given: Given, other_way: Repair) -> Diagnosis:
