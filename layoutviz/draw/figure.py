@@ -22,7 +22,7 @@ class Figure(page.Displayed, matplotlib.figure.Figure):
     def savefig(self, fname: Any, **options: Any) -> None:
         """As matplotlib's, but a PNG is compressed lightly, which is quicker."""
         if options.get("format", str(fname).rpartition(".")[2]) == "png":
-            options.setdefault("pil_kwargs", {"compress_level": 3})
+            options.setdefault("pil_kwargs", {"compress_level": 1})
         super().savefig(fname, **options)
 
     def _write(self, path: Any) -> None:

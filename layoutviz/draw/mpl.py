@@ -42,6 +42,9 @@ from .primitives import (
 )
 from .scene import Scene, lay_out, sections_of
 
+BASELINE = 0.36  # how far below a label's middle its baseline lies, in ems
+_ANCHORS = {"start": 0, "middle": 0.5, "end": 1}  # the share of a label that is left of its x
+
 
 def plot(
     thing: Any,
@@ -148,13 +151,12 @@ class _Text(Artist):
 
     def add(self, label: Label, dx: int, dy: int) -> None:
         """Take in a label whose drawing lies at (dx, dy)."""
-        step = label.size * ADVANCE
-        width = step * text_columns(label.text)
-        shift = width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
-        x, y = dx + label.x - shift, dy + label.y + label.size * 0.36
-        style = label.size, label.bold, label.tone
+        x, y, text, size, tone, anchor, bold = label
+        step, style = size * ADVANCE, (size, bold, tone)
+        x += dx - _ANCHORS[anchor] * step * text_columns(text)
+        y += dy + size * BASELINE
         # Other scripts may join their letters or run leftwards, so such a label stays whole.
-        for piece in label.text if label.text.isascii() else [label.text]:
+        for piece in text if text.isascii() else [text]:
             self.places[piece, style].append((x, y))
             x += step
 
