@@ -76,5 +76,6 @@ def write_for_class(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    app.setup_extension("extensions.tables")
     app.connect("build-finished", write_for_class)
     app.connect("doctree-read", convert, priority=400)  # before the headings are collected
