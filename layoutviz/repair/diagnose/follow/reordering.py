@@ -8,8 +8,7 @@ from math import prod
 
 import numpy as np
 
-from ....core.strides import inverse, packed, take
-from ....core.strides import runs as merged
+from ....core.strides import inverse, merged_axes, packed, take
 from ....core.typed import Ints
 from ...steps import Flip, Reshape, Step, Transpose, simplified
 from .. import costs
@@ -120,12 +119,12 @@ def stored_as(order: Ints, memory: Ints, got: Ints, want: Ints, flips: Ints = ()
     """The reordering for a got that, transposed by `order`, stores expected's axes as `memory`."""
     strides = packed(want, reversed(memory))
     signed = [-stride if axis in flips else stride for axis, stride in enumerate(strides)]
-    return Reordering(order, merged(want, signed), got, want)
+    return Reordering(order, merged_axes(want, signed), got, want)
 
 
 def fewest(digits: Sequence[tuple[int, int]]) -> Digits:
     """The same digits, with neighbours merged where one carries on from the other."""
-    return tuple(merged([extent for extent, _ in digits], [stride for _, stride in digits]))
+    return tuple(merged_axes([extent for extent, _ in digits], [stride for _, stride in digits]))
 
 
 def is_free(extent: int, stride: int, taken: Sequence[tuple[int, int]]) -> bool:

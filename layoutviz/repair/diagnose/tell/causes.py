@@ -33,6 +33,7 @@ def noun(shape: Ints, axis: int) -> str:
 
 
 def of_flip(pair: Pair, side: Side, axis: int) -> str:
+    """The cause for a flip along an axis of that array."""
     shape, name = pair.array(side).shape, pair.axis_name(side, axis)
     if shape[axis] == 3 and is_channel(shape, axis):
         return f"The channels along {name} are reversed, as BGR is against RGB."
@@ -76,6 +77,7 @@ def _of_rows(grid: Ints, kept: range) -> str:
 
 
 def of_roll(shift: int, extent: int, name: str) -> str:
+    """The cause for a roll along the axis of this extent and name."""
     cause = f"The values are rolled along {name}: np.roll by {shift} puts them back."
     count = extent // gcd(extent, shift)
     if count == 2:
@@ -87,6 +89,7 @@ def of_roll(shift: int, extent: int, name: str) -> str:
 
 
 def of_blocks(order: Ints, each: int, name: str) -> str:
+    """The cause for blocks of `each` slices in another order, along the axis of this name."""
     what = f"blocks of {each}" if each > 1 else "channels or slices"
     cause = (
         f"The {len(order)} {what} along {name} are in another order: take them as {list(order)}."
