@@ -142,6 +142,6 @@ def viewer(source: Any, shape: IntsLike | None = None, dtype: Any = None) -> Vie
     >>> seen.array.shape
     (8, 25)
     >>> print(seen.code)
-    np.frombuffer(source, "u1").reshape((8, 25))
+    np.frombuffer(source, "u1").reshape(8, 25)
     """
     return Viewer(source, shape, dtype)

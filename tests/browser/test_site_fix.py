@@ -247,7 +247,8 @@ def test_every_example_gives_an_answer_with_a_line_to_copy(fix):
             button.click()
             result = result_of(form)
             assert result.locator("pre").count() and not result.get_by_role("alert").count()
-            assert "Not sure" not in result.text_content()
+            is_one_array = "several variables" not in button.text_content()
+            assert ("Not sure" not in result.text_content()) == is_one_array
 
 
 def test_the_front_page_hands_its_file_over(tab):

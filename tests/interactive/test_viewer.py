@@ -19,7 +19,7 @@ from layoutviz.interactive.steering.inputs import Menu, Number
 from layoutviz.interactive.steering.usage import part_that_fits, usage_of
 from layoutviz.repair.recover import ByteLayout, open_source, read_element
 from tests.interactive import raw_files
-from tests.interactive.raw_files import CASES, STEPS, F, U, V, record
+from tests.interactive.raw_files import CASES, STEPS, STRUCTS, F, U, V, record
 
 RED = (0xDF, 0x3D, 0x32)
 
@@ -81,7 +81,7 @@ def test_the_menu_of_records_gives_a_record_a_variable_or_all_the_fields():
         ("1, 2, … 26: 18 × 20,400 bytes", np.stack([U, V], axis=1)),
     ]:
         assert_reads(move(viewer, ("record", picked), ("axes", "row-major")), STEPS, expected)
-    move(viewer, ("record", "0, 3, … 24: 9 × 8 bytes"), ("type", "float64"), ("size 1", 1))
+    move(viewer, ("record", "0, 3, … 24: 9 × 8 bytes"), ("type", "float64"), ("size 0", 1))
     assert viewer.array.ravel().tolist() == list(range(9))
 
 
@@ -90,12 +90,23 @@ def test_rows_fill_the_record_that_they_are_in_and_no_more():
     assert_reads(move(viewer, ("row length", 100)), raw_files.UNEQUAL, F.reshape(51, 100))
 
 
+@pytest.mark.parametrize("start", [bytes(8), record(np.int32(7))], ids=["zeros", "4, 7, 4"])
+def test_values_that_look_like_one_record_by_chance_are_not_listed_as_one(start):
+    assert "record" not in lv.viewer(start + F.tobytes()).controls
+
+
 def test_every_one_of_many_records_can_be_reached():
     data = b"".join(record(np.full(n % 7 + n // 50 + 1, n, "u1")) for n in range(250))
     viewer = lv.viewer(data)
     for _ in range(5):
         viewer.controls["record"].value = viewer.controls["record"].options[-1][1]
     assert set(viewer.array.tobytes()) == {249}
+
+
+def test_each_field_of_a_record_dtype_is_one_move_away():
+    viewer = lv.viewer(STRUCTS.tobytes(), shape=2000, dtype=STRUCTS.dtype)
+    for name, (title, _) in zip(STRUCTS.dtype.names, viewer.controls["guess"].options):
+        assert_reads(move(viewer, ("guess", title)), STRUCTS.tobytes(), STRUCTS[name])
 
 
 def test_padded_rows_are_straightened_and_then_cropped():

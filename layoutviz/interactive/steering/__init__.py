@@ -19,13 +19,12 @@ from ...core.errors import LayoutError, quoted
 from ...core.typed import IntsLike
 from ...draw import page
 from ...repair.recover import open_source
-from ...systems.fortran.records import whole_records
 from .form import Refusal, form, lines
 from .inputs import Choices, Input, Menu
 from .panel import panel_for
 from .setting import Setting
 from .sight import described, sight_of
-from .starts import Stack, guesses_for, stacks_in
+from .starts import Stack, guesses_for, records_of, stacks_in
 from .usage import part_that_fits
 
 MAX_LISTED = 100  # records in the menu: those around the one that is picked
@@ -42,14 +41,14 @@ class Steering:
     >>> steering.change("offset", 8)
     >>> steering.change("row length", "16")
     >>> print(steering.code)
-    np.frombuffer(source, "u1", offset=8, count=192).reshape((12, 16))
+    np.frombuffer(source, "u1", offset=8, count=192).reshape(12, 16)
     """
 
     def __init__(self, source: Any, shape: IntsLike | None = None, dtype: Any = None) -> None:
         self.source = open_source(source)
         self.changes: list[Change] = []  # Made again in turn, these lead to the present setting.
         self._guesses = guesses_for(self.source, shape, dtype)
-        self._records = whole_records(self.source.data)
+        self._records = records_of(self.source)
         self._stacks = stacks_in(self._records)
         self._picked: int | str | None = None  # in the menu of records
         self._remarks = self._about_the_file()

@@ -12,7 +12,7 @@ from .setting import Roles, Setting
 from .sight import window
 
 TYPES = [
-    *("uint8", "int8", "uint16", "int16", "int24", "uint32", "int32", "uint64", "int64"),
+    *("uint8", "int8", "uint16", "int16", "uint24", "int24", "uint32", "int32", "uint64", "int64"),
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
 ]
 BYTE_ORDERS = {"<": "little-endian", ">": "big-endian"}

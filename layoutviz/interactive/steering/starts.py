@@ -11,7 +11,7 @@ from ...core.errors import LayoutError
 from ...core.typed import Ints, IntsLike
 from ...repair.recover import ByteLayout, Element, Source, guess_record, guesses, read_element
 from ...repair.recover.hints import read_wanted_shape
-from ...systems.fortran.records import Records
+from ...systems.fortran.records import Records, whole_records
 
 MAX_SIZES = 20  # Records of this many different sizes are searched for repeats,
 MAX_VARIABLES = 20  # and up to this many variables of one size may take turns.
@@ -59,6 +59,17 @@ def _fields(layout: ByteLayout, name: str = "") -> Iterator[tuple[str, ByteLayou
         yield name, layout if layout.shape else replace(layout, shape=(1,), strides=(0,))
 
 
+def records_of(source: Source) -> Records:
+    """The source's Fortran records, up to any damage. There are none if they may be chance.
+
+    Values such as 0, 0 or 4, 7, 4 look like one short record. Two that hold data are no chance,
+    and nor is one that takes up most of the source.
+    """
+    found = whole_records(source.data)
+    is_real = np.count_nonzero(found.sizes) > 1 or 2 * found.sizes.sum() >= source.data.size
+    return found if is_real else Records(found.sizes[:0], found.marker)
+
+
 class Stack(NamedTuple):
     """Records of one size that are evenly spaced, along no axis, one, or two."""
 
@@ -67,10 +78,8 @@ class Stack(NamedTuple):
     strides: Ints = ()
 
     def layout(self, source: Source, records: Records) -> ByteLayout:
-        """The guess for the first record, with an axis for each way in which it repeats."""
+        """The guess for the first record, with its repeats as further axes, as in Fortran."""
         one = guess_record(source, records[self.first])
-        if one.memory_order[0] == 0:
-            return replace(one, shape=self.shape + one.shape, strides=self.strides + one.strides)
         shape, strides = one.shape + self.shape[::-1], one.strides + self.strides[::-1]
         return replace(one, shape=shape, strides=strides)
 
