@@ -200,7 +200,13 @@ def test_a_cudnn_log():
 
 @pytest.mark.parametrize(
     "first",
-    ["f32[s0, 2][2, 1]cpu", "sizes [batch, 3], strides [3, 1];", "((2,2),3):(1,4)", "8:1\n"],
+    [
+        "f32[s0, 2][2, 1]cpu",
+        "sizes [batch, 3], strides [3, 1];",
+        "((2,2),3):(1,4)",
+        "8:1\n",
+        "x: (3, 4) (8, 24) float64, y: (2, 4) (32, 8) float64\n",
+    ],
 )
 def test_nothing_is_passed_over_in_silence(first):
     with pytest.warns(UserWarning, match="Passed over"):
@@ -217,3 +223,9 @@ def test_a_unit_is_not_assumed_in_silence():
 def test_two_shapes_and_then_two_strides():
     log = "sizes [2, 3] sizes [4, 5] strides [3, 1] strides [5, 1]"
     assert lv.parse(log) == [L.row_major((2, 3)), L.row_major((4, 5))]
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_any_end_of_line(end):
+    lines = ["sizes [2], strides [1], offset 4", "x: (3, 4) (8, 24) float64", "Dim [ 8 ] Str [ 2 ]"]
+    assert lv.parse(end.join(lines)) == [L(2, 1, 4), L((3, 4), (1, 3)), L(8, 2)]

@@ -76,6 +76,18 @@ def test_a_time_is_not_taken_for_a_layout():
         assert lv.parse("at 12:30 it was (2,3):(3,1)") == [L((2, 3), (3, 1))]
 
 
+@pytest.mark.parametrize("time", ["12:30", "9:45", "started: 23:59", "0:15"])
+def test_a_time_that_stands_alone_is_not_taken_for_a_layout(time):
+    with pytest.raises(lv.LayoutError, match="may be a time"):
+        lv.parse(time)
+    with pytest.warns(UserWarning, match="may be a time"):
+        assert lv.parse(f"{time}\n(2,3):(3,1)") == [L((2, 3), (3, 1))]
+
+
+def test_one_axis_that_no_clock_could_show():
+    assert lv.parse("(12):(30), _12:_30, 32:16, 8:64") == [L(12, 30)] * 2 + [L(32, 16), L(8, 64)]
+
+
 # Each case prints the shapes of the operands that its primitive must have, and then runs it.
 PROGRAM = """
 import ctypes, torch

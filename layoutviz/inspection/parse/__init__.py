@@ -16,7 +16,7 @@ from ...core.nested import NestedLayout, from_modes
 from ...core.typed import normalised, read_int
 from ...systems.onednn import Format
 from . import cute, verbose
-from .forms import Found, Unit, in_known_forms, without, without_settings
+from .forms import Found, Unit, in_known_forms, unclaimed_pairs, without, without_settings
 from .labelled import NEAR, in_labelled_lists
 from .patterns import IS
 from .units import SIZE, Refused, itemsize_of
@@ -94,6 +94,7 @@ def read_log(text: str) -> Log:
             "Paste the lines that give sizes and strides."
         )
     text = normalised(re.sub(_COLOUR_OR_PROMPT, "", text))
+    text = text.replace("\r", "\n")  # A progress bar ends its lines so.
     text = re.sub(r"\s+", lambda space: "\n" if "\n" in space[0] else " ", text)
     text = re.sub(_NUMPY_SCALAR, r"\1", text)
     entries = [
@@ -112,6 +113,9 @@ def read_log(text: str) -> Log:
         source, fix = quoted(text[one.start : one.end]), f"({one.shape}):({one.strides})"
         remark = f"Passed over {source}: it may be a time or a ratio. For a layout, write {fix}."
         entries.append(_Entry(one.end, None, remark))
+    for pair in unclaimed_pairs(without(found, text)):
+        fix = "If that is a shape and its strides, give it a line of its own."
+        entries.append(_Entry(pair.end(), None, f"Passed over {quoted(pair[0])}. {fix}"))
     edges = [0, *(at for one in found for at in (one.start, one.end)), len(text)]
     gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2])]
     entries += _read_each(text, found, gaps)

@@ -19,6 +19,7 @@ _ONE_AXIS = (
 # An item of a list or of a log stands between separators, layouts (~) and the ends of its line.
 _ITEM_STARTS, _ITEM_ENDS = r"(?:^|[~,;=:]) ?$", r" ?(?:$|[~,;\n])"
 _INSIDE_A_SUBSCRIPT = r"\w\[[^\]]*$"
+_CLOCK_TIME = r"(?:1?\d|2[0-3]):[0-5]\d"
 _CONTEXT = 60  # characters on either side, for the patterns above
 
 _SWIZZLE = r"(?i)swizzle|\bsw? ?< ?_?\d+\s?,\s?_?\d+\s?,"
@@ -31,11 +32,11 @@ def of_one_axis(text: str, others: list[Found]) -> Iterator[tuple[Found, bool]]:
     """Each ``size:stride`` that may be a layout, and whether it surely is one.
 
     With no underscore it could be a time or a ratio. Then it counts only if it stands apart from
-    any sentence, in a log whose `others` are CuTe's, or that has none.
+    any sentence, in a log whose `others` are CuTe's, or that has none, and no clock could show it.
 
-    >>> log = "at 9:45 it was _8:_1, 4:2"
+    >>> log = "at 9:45 it was _8:_1, 4:2, 12:30"
     >>> [(found.shape, is_sure) for found, is_sure in of_one_axis(log, [])]
-    [('9', False), ('_8', True), ('4', True)]
+    [('9', False), ('_8', True), ('4', True), ('12', False)]
     """
     matches = [*re.finditer(_ONE_AXIS, text)]
     has_cute = any(found.is_cute for found in others) or any("_" in match[0] for match in matches)
@@ -46,7 +47,8 @@ def of_one_axis(text: str, others: list[Found]) -> Iterator[tuple[Found, bool]]:
         is_apart = is_apart and not re.search(_INSIDE_A_SUBSCRIPT, before)
         numbers = match["shape"], match["strides"]
         found = Found(*match.span(), *numbers, Unit.ELEMENTS, match["offset"], is_cute=True)
-        if "_" in match[0] or (is_apart and (has_cute or not others)):
+        may_be_a_time = re.fullmatch(_CLOCK_TIME, match[0])
+        if "_" in match[0] or (is_apart and not may_be_a_time and (has_cute or not others)):
             yield found, True
         elif is_apart or has_cute:
             yield found, False

@@ -98,11 +98,8 @@ _LOG_PREFIX = r"\[[\w:]++\]"  # such as [rank0] or [12:00:01]
 _NO_LIST_BEFORE = rf"(?:(?!shapes|sizes)[^\n()\[{{]|{_LOG_PREFIX}){{0,80}}+"
 _OUTER_TUPLE = r"(?:(?<![\w)])\((?=\())?"  # as when a cell ends with `a.shape, a.strides`
 _NO_LIST_AFTER = r"(?=(?:dtype\(|\[[a-z]+\]|[^\n(\[{]){0,80}+$)"
-_NUMPY_PRINT = (
-    f"^(?P<before>{_NO_LIST_BEFORE}{_OUTER_TUPLE})"
-    + _pair(TUPLE, r"\s?,?\s?", TUPLE)
-    + _NO_LIST_AFTER
-)
+_TWO_TUPLES = _pair(TUPLE, r"\s?,?\s?", TUPLE)
+_NUMPY_PRINT = f"^(?P<before>{_NO_LIST_BEFORE}{_OUTER_TUPLE}){_TWO_TUPLES}{_NO_LIST_AFTER}"
 
 # Each takes its text before the later ones look.
 _FORMS = [
@@ -162,6 +159,21 @@ def in_known_forms(text: str) -> list[Found]:
             offset = parts.get("offset")
             found.append(Found(start, match.end(), *numbers, form.unit, offset, form.is_cute))
     return found
+
+
+def unclaimed_pairs(text: str) -> Iterator[re.Match[str]]:
+    """Two tuples of one length side by side, in a text from which the layouts are blanked out.
+
+    On a line with other lists, nothing says which of them are a shape and its strides.
+
+    >>> [pair[0] for pair in unclaimed_pairs("x (3, 4) (8, 24), y (2,) (8,); shapes (2,) (3,)")]
+    ['(3, 4) (8, 24)', '(2,) (8,)']
+    """
+    for pair in re.finditer(rf"(?i)(?:shapes|sizes)[^\n]*|{_TWO_TUPLES}", text):
+        if pair["shape"]:
+            sizes, strides = (re.findall(r"\d+", pair[part]) for part in ("shape", "strides"))
+            if sizes and len(sizes) == len(strides):
+                yield pair
 
 
 def _interfaces(text: str) -> Iterator[Found]:
