@@ -62,6 +62,10 @@ def _equal_slabs(a: Any, b: Any) -> bool:
     x, y = arrays.to_numpy(a), arrays.to_numpy(b)
     try:
         is_equal = (x == y) | ((x != x) & (y != y))
+        for whole, other in ((x, y), (y, x)):
+            if whole.dtype.kind in "iu" and other.dtype.kind == "f":
+                with np.errstate(invalid="ignore"):  # `==` rounds 2**53 + 1 to a float first.
+                    is_equal = is_equal & (whole == other.astype(whole.dtype))
         if np.ma.isMaskedArray(a) or np.ma.isMaskedArray(b):
             in_a, in_b = (np.ma.getmask(side) for side in (a, b))
             is_equal = np.where(in_a | in_b, in_a & in_b, is_equal)

@@ -164,3 +164,9 @@ def test_same_values_of_views_too_large_to_read():
     windows = np.lib.stride_tricks.sliding_window_view(np.zeros(10**6), 5 * 10**5)
     with pytest.raises(lv.LayoutError, match="slice"):
         lv.compare(a[: len(windows), : 5 * 10**5], windows).same_values  # noqa: B018
+
+
+@pytest.mark.parametrize("whole", [2**53, 2**53 + 1, -(2**60) - 1, 3])
+def test_whole_numbers_are_not_rounded_to_be_compared(whole):
+    a, b = np.array([whole], np.int64), np.array([float(whole)])
+    assert lv.compare(a, b).same_values is lv.compare(b, a).same_values is (whole == float(whole))
