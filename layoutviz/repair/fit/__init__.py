@@ -35,7 +35,8 @@ def fit(
     """Find the rearrangement of the array or tensor `x` for which ``function`` gives `expected`.
 
     Use it where a layout mistake comes before a calculation, as with ported weights, so that the
-    two outputs share no value. `shape` is the shape that the function takes, if not that of `x`.
+    two outputs share no value. `shape` is the shape that the function takes. Without it, that is
+    the shape of `x`, or, if the function refuses that, the first transposed shape that it accepts.
 
     It tries transposes, flips, orders of blocks (such as gates) and splits of an axis (such as a
     flattened image, or heads), alone and combined, likeliest first. It calls the function at most
@@ -44,12 +45,13 @@ def fit(
     left as they were; whatever else the function writes to holds some try afterwards.
 
     Outputs may differ by rounding noise: at most 1e-4 of a value plus the median value in float32,
-    and less where rearranging `x` changes the output little. `rtol` and `atol` replace that.
+    and less where rearranging `x` changes the output little. `rtol` and `atol` replace that. Where
+    `expected` is masked, any output will do.
 
     >>> import numpy as np
     >>> rng = np.random.default_rng(0)
     >>> weight, batch = rng.random((4, 3)), rng.random((5, 4))
-    >>> lv.fit(lambda w: batch @ w.T, weight, batch @ weight, shape=(3, 4)).code
+    >>> lv.fit(lambda w: batch @ w.T, weight, batch @ weight).code
     'x.T'
     """
     if not callable(function):
@@ -66,7 +68,7 @@ def fit(
         raise LayoutError(f"max_calls={caller.limit} allows no try. Give {MIN_CALLS} or more.")
     with kept(x) as original, kept(expected) if arrays.is_array(expected) else nullcontext():
         try:
-            search = Search(caller, judge, original, target)
+            search = Search(caller, judge, original, None if shape is None else target)
             search.run()
             return report_on(search, original)
         finally:

@@ -38,6 +38,10 @@ class Caller:
             self.first_error = self.first_error or error
             return False, None
 
+    def forget_errors(self) -> None:
+        """Drop the exceptions so far, which turned out to be about the shape."""
+        self.raised, self.first_error = 0, None
+
     def _show_progress(self) -> None:
         if (now := monotonic()) >= self._next_update and self.calls:
             left = (now - self._started) / self.calls * (self.limit - self.calls)

@@ -46,9 +46,11 @@ class Judge:
     """
 
     def __init__(self, expected: Any, x: Any, rtol: float | None, atol: float | None) -> None:
-        self._expected = numbers_in(expected, "expected")
-        self._sorted = np.sort(self._expected, axis=None)
-        self.shape, self.size = self._expected.shape, self._expected.size
+        numbers = numbers_in(expected, "expected")
+        self._is_compared = ~np.broadcast_to(np.ma.getmask(expected), numbers.shape)
+        self._expected = numbers[self._is_compared]
+        self._sorted = np.sort(self._expected)
+        self.shape, self.size = numbers.shape, self._expected.size
         magnitudes = np.abs(self._expected[np.isfinite(self._expected)])
         if not magnitudes.size:
             raise LayoutError(
@@ -83,10 +85,10 @@ class Judge:
 
     def score(self, output: Any) -> Score:
         """The score of an output that has the expected shape."""
-        got = numbers_in(output, "The function's result")
+        got = numbers_in(output, "The function's result")[self._is_compared]
         self._noise = max(filter(None, [self._noise, _noise_of(output)]), default=None)
         error, differences = self._compare(got, self._expected)
-        error_if_sorted, _ = self._compare(np.sort(got, axis=None), self._sorted)
+        error_if_sorted, _ = self._compare(np.sort(got), self._sorted)
         with np.errstate(over="ignore"):
             distance = float(np.sqrt(np.mean(differences**2)))
         return Score(error, distance, float(differences.max()), error_if_sorted <= self.limit)

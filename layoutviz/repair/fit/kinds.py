@@ -41,6 +41,18 @@ def starts(shape: Ints, target: Ints) -> list[Change]:
     return _shared_out((share, kind(shape, target)) for kind, share in STARTS.items())
 
 
+def shapes_of_transposes(shape: Ints) -> list[Ints]:
+    """The other shapes that an order of the axes gives, likeliest first.
+
+    >>> shapes_of_transposes((3, 3, 8, 16))[:2]
+    [(16, 8, 3, 3), (8, 16, 3, 3)]
+    """
+    rank = len(shape)
+    others = sorted(permutations(range(rank)), key=_order_weight, reverse=True)
+    shapes = dict.fromkeys(take(shape, order) for order in [*_conventional_orders(rank), *others])
+    return [other for other in shapes if other != shape]
+
+
 def moves(shape: Ints) -> list[Change]:
     """The changes that keep a shape, likeliest first.
 
@@ -258,7 +270,9 @@ def _regrouped(weight: float, shape: Ints, axis: int, pieces: Ints, order: Ints)
         return _blocks(weight, shape, axis, (0, 2, 1, 3))
     split = _split(shape, axis, pieces)
     axes = (*range(axis), *(axis + n for n in order), *range(axis + len(order), len(split)))
-    words = f"reads axis {axis} as {_times(pieces)}, and makes it {_times(take(pieces, order))}"
+    moved = take(pieces, order)
+    how = f"makes it {_times(moved)}" if moved != pieces else f"puts those in the order {order}"
+    words = f"reads axis {axis} as {_times(pieces)}, and {how}"
     return Change(weight, [Reshape(split), Transpose(axes), Reshape(shape)], words)
 
 

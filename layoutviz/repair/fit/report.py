@@ -78,7 +78,8 @@ def _not_found(search: Search, x: Any) -> list[str | Code]:
         return [
             f"The function raised an exception at each of {caller.calls} calls. The first was:",
             error,
-            f"Each try had the shape {search.shape}. If the function takes another, pass `shape=`.",
+            f"`x` was tried in the shape {search.shape}. If the function takes another, pass "
+            "`shape=`.",
         ]
     if not search.tries and search.other_shape is not None:
         return [
@@ -91,6 +92,11 @@ def _not_found(search: Search, x: Any) -> list[str | Code]:
         f"None of the {search.count} rearrangements of `x` that were tried gives `expected`."
     ]
     text += _advice(search, x)
+    if search.has_chosen_shape:
+        text += [
+            f"The function would not take the shape of `x`, so each try had the shape "
+            f"{search.shape}. If it should have another, pass `shape=`."
+        ]
     if caller.raised:
         text += [f"{caller.raised} calls raised an exception, first:", error]
     if search.is_exhausted:

@@ -1,6 +1,7 @@
 """The search: the likeliest rearrangements first, and in turn with them, those near a lead."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from math import prod, sqrt
 from statistics import median
@@ -28,6 +29,7 @@ SPREADS, VERY_CLOSE = 3, 0.1
 # A lead that is not within this share may be right by accident, as heads of 8 partly agree with
 # heads of 12. So only this many tries are spent near it.
 STRONG, TRIES_NEAR_A_WEAK_LEAD = 0.5, 20
+MAX_SHAPES = 23  # How many other shapes are offered to the function: all those of four axes.
 SHORTER_CHAINS = 1000  # How many are searched, with no call, for a plainer way to say a fit.
 
 
@@ -43,12 +45,12 @@ class Try(NamedTuple):
 class Search:
     """One run of `fit`. After `run`, `tries` has every rearrangement that gave a usable output."""
 
-    def __init__(self, caller: Caller, judge: Judge, x: Any, shape: Ints) -> None:
-        self.caller, self.judge, self._x, self.shape = caller, judge, x, shape
-        own = tuple(x.shape)
-        self._roots = [Chain(own, (start,)) for start in kinds.starts(own, shape)]
-        self._moves = kinds.moves(shape)
-        self._effects = Effects(prod(shape))
+    def __init__(self, caller: Caller, judge: Judge, x: Any, shape: Ints | None) -> None:
+        self.caller, self.judge, self._x = caller, judge, x
+        self._may_choose_shape = shape is None
+        self.shape: Ints = tuple(x.shape) if shape is None else shape  # of each try
+        self.has_chosen_shape = False
+        self._effects = Effects(prod(self.shape))
         self._tried: set[bytes] = set()
         self.tries: list[Try] = []
         self.lead: Try | None = None
@@ -60,9 +62,20 @@ class Search:
         """How many rearrangements were tried."""
         return len(self._tried)
 
+    @cached_property
+    def _roots(self) -> list[Chain]:
+        own = tuple(self._x.shape)
+        return [Chain(own, (start,)) for start in kinds.starts(own, self.shape)]
+
+    @cached_property
+    def _moves(self) -> list[kinds.Change]:
+        return kinds.moves(self.shape)
+
     def run(self) -> None:
         """Call the function until the limit, or until a fit has been checked for rivals."""
-        self.judge.shuffled = self._score(packed_copy(self._shuffled()))
+        self.judge.shuffled = self._score(self._shuffled(self.shape))
+        if self.judge.shuffled is None and self._may_choose_shape:
+            self._choose_shape()
         plain = self._untried(likeliest(self._roots, self._moves, self._effects))
         near_lead: Candidates = iter(())
         last_call = self.caller.limit - CALLS_FOR_LAST_CHECKS
@@ -108,6 +121,18 @@ class Search:
         allowed = self.judge.limit * (1 + first.score.error)
         return again is not None and not abs(again.error - first.score.error) > allowed
 
+    def _choose_shape(self) -> None:
+        """If the function will not take `x` as it is, go on with a shape that it does take."""
+        spare_calls = (self.caller.limit - self.caller.calls) // 2 - 1  # Half are for the search.
+        shapes = kinds.shapes_of_transposes(self.shape)[: max(min(MAX_SHAPES, spare_calls), 0)]
+        if not shapes or self._score(packed_copy(self._x)) is not None:
+            return
+        for shape in shapes:
+            if (score := self._score(self._shuffled(shape))) is not None:
+                self.shape, self.judge.shuffled, self.has_chosen_shape = shape, score, True
+                self.caller.forget_errors()
+                return
+
     def _untried(self, candidates: Candidates) -> Candidates:
         return ((effect, chain) for effect, chain in candidates if effect not in self._tried)
 
@@ -119,10 +144,10 @@ class Search:
         limit = None if self._nearness(lead.score) < STRONG else TRIES_NEAR_A_WEAK_LEAD
         yield from islice(self._untried(likeliest([lead.chain], self._moves, self._effects)), limit)
 
-    def _shuffled(self) -> Any:
+    def _shuffled(self, shape: Ints) -> Any:
         """The values of x in a random order, which shows what a wrong answer looks like."""
         flat = self._x.reshape(-1)
-        return flat[np.random.default_rng(0).permutation(len(flat))].reshape(self.shape)
+        return packed_copy(flat[np.random.default_rng(0).permutation(len(flat))].reshape(shape))
 
     def _try(self, effect: bytes, chain: Chain) -> Try | None:
         self._tried.add(effect)

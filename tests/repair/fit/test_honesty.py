@@ -240,3 +240,53 @@ def test_chains_are_distinct_rearrangements_in_order_of_chance(shape, target):
         assert moved.ravel()[sample].tolist() == np.frombuffer(effect, np.int64).tolist()
     chances = [chain.chance for _, chain in listed]
     assert len(dict(listed)) == 300 and chances == sorted(chances, reverse=True)
+
+
+@pytest.mark.parametrize(
+    "layer, shape, ported",
+    [
+        (torch.conv2d, (8, 4, 3, 3), lambda w: w.permute(2, 3, 1, 0)),
+        (torch.conv2d, (5, 4, 2, 3), lambda w: w.permute(0, 2, 3, 1)),
+        (torch.conv_transpose2d, (4, 6, 3, 2), lambda w: w.flip(2, 3).transpose(0, 1)),
+        (
+            lambda image, w: image.flatten(1) @ w.T,
+            (10, 4 * 5 * 7),
+            lambda w: w.reshape(10, 4, 35).permute(2, 1, 0).reshape(-1, 10),
+        ),
+    ],
+)
+def test_it_finds_the_shape_that_the_function_takes(layer, shape, ported):
+    generator = torch.Generator().manual_seed(0)
+    image, weight = (torch.randn(size, generator=generator) for size in [(2, 4, 5, 7), shape])
+    result = lv.fit(lambda w: layer(image, w), ported(weight).contiguous(), layer(image, weight))
+    assert result.found and torch.equal(result.array, weight)
+
+
+def test_a_shape_that_it_chose_is_named_when_nothing_fits():
+    result = lv.fit(lambda z: z @ OTHER, X[:, :4], X[:4])
+    assert not result.found
+    assert "each try had the shape (4, 6)" in str(result) and "exception" not in str(result)
+
+
+@pytest.mark.parametrize("max_calls", range(3, 12))
+def test_choosing_a_shape_stays_within_the_limit(max_calls):
+    calls = []
+
+    def function(z):
+        calls.append(z)
+        return z + np.ones((3, 4, 2))
+
+    lv.fit(function, np.arange(24.0).reshape(2, 3, 4), np.zeros((3, 4, 2)), max_calls=max_calls)
+    assert len(calls) <= max_calls
+
+
+def test_masked_places_of_expected_are_not_compared():
+    is_land = np.median(OTHER) < OTHER
+    expected = np.ma.masked_array(np.where(is_land, 1e20, X.T @ OTHER), is_land)
+    assert lv.fit(lambda z: z @ OTHER, X, expected).code == "x.T"
+
+
+def test_pieces_of_one_size_are_told_by_their_order():
+    x = np.arange(9.0)
+    result = lv.fit(lambda z: 2 * z, x, 2 * x.reshape(3, 3).T.ravel())
+    assert "as 3 × 3, and puts those in the order (1, 0)" in str(result)
