@@ -145,3 +145,26 @@ def test_each_integer_in_the_slice_is_sent_under_a_name_that_python_takes(sectio
 def test_a_trace_does_keep_the_value_that_it_saw():
     traced = torch.jit.trace(lambda x, n: x[: int(n[0])], (torch.zeros(5), torch.tensor([3])))
     assert len(traced(torch.zeros(5), torch.tensor([4]))) == 3
+
+
+@pytest.mark.parametrize("want, shape", [("a 1 b", (3, 1, 4)), ("b a 1", (4, 3, 1))])
+def test_a_reversed_axis_is_named_by_its_top(want, shape):
+    advice = lv.ftorch.advise(DECLARATION, want, SIZES, section="q(:a,b:1:-1,1)")
+    assert advice.layout.shape == shape
+
+
+@pytest.mark.parametrize(
+    "declaration, section, want, words",
+    [
+        (DECLARATION, "q(:a,b:1:-1,1)", "a 1", "extents a, b once"),
+        ("real :: u(n,n)", None, "n n", "cannot tell the axes apart"),
+    ],
+)
+def test_a_refusal_gives_the_names_that_would_do(declaration, section, want, words):
+    with pytest.raises(lv.LayoutError, match=words):
+        lv.ftorch.advise(declaration, want, section=section)
+
+
+def test_a_merged_axis_is_not_as_long_as_another_in_the_made_up_example():
+    rows, features = lv.ftorch.advise(DECLARATION, "(p n) b", section="q(:,:,2:n)").layout.shape
+    assert rows != features

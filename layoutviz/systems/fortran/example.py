@@ -1,9 +1,11 @@
 """Made-up sizes for an example: small, and all different, so that they hide no mistake."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from math import prod
 
 from ...core.errors import LayoutError
+from ...core.strides import take
 from ...core.typed import Ints
 from .designator import Designator
 from .measure import Measured, Ruler, Sizes, read_sizes
@@ -13,11 +15,12 @@ from .measure import Measured, Ruler, Sizes, read_sizes
 MARGINS = (0, 1, 2, 10, 100, 10_000)
 
 
-def illustrate(part: Designator, sizes: Sizes) -> Measured:
+def illustrate(part: Designator, sizes: Sizes, merged: Sequence[Ints] = ()) -> Measured:
     """The layouts, with a made-up value for each size that neither `sizes` nor the text gives.
 
     It starts from the first values that fit. While extents are equal, it then moves one made-up
     value at a time to the nearest that helps most. Here `nfeat` and `ncol` both start at 3.
+    `merged` lists groups of the section's axes that will become one, whose extents count too.
 
     >>> from layoutviz.systems.fortran.designator import read_designator
     >>> illustrate(read_designator("real :: x(nfeat,pcols)", "x(:,:ncol)"), None).made_up
@@ -30,11 +33,11 @@ def illustrate(part: Designator, sizes: Sizes) -> Measured:
     while improved:
         improved = False
         for name, value in _changes(best):
-            if not any(_flaws(part, best)):
+            if not any(_flaws(part, best, merged)):
                 return best
             with suppress(LayoutError):  # The new value may put a subscript out of bounds.
                 tried = Ruler(part, given, margin, preferred | {name: value}).measure()
-                if tried.layout.size and _flaws(part, tried) < _flaws(part, best):
+                if tried.layout.size and _flaws(part, tried, merged) < _flaws(part, best, merged):
                     best, preferred[name], improved = tried, value, True
     return best
 
@@ -71,16 +74,17 @@ def _changes(example: Measured) -> Iterator[tuple[str, int]]:
             yield name, value + distance
 
 
-def _flaws(part: Designator, example: Measured) -> tuple[int, int, int]:
+def _flaws(part: Designator, example: Measured, merged: Sequence[Ints]) -> Ints:
     """How many numbers could hide a mistake, the worst kind first.
 
-    They are counted among the section's extents, among those and the array's, and among the
-    made-up values. Of the last, any number may be 1, as lower bounds and indices are.
+    They are counted among the section's extents, merged or not, among those and the array's, and
+    among the made-up values. Of the last, any may be 1, as lower bounds and indices are.
     """
     section = example.layout.shape
     narrowed = [n for axis, n in zip(part.kept_axes, section) if any(part.subscripts[axis])]
     made_up = tuple(value for value in example.made_up.values() if value != 1)
-    return _alike(section), _alike((*example.whole.shape, *narrowed)), _alike(made_up)
+    products = [prod(take(section, group)) for group in merged]
+    return _alike((*section, *products)), _alike((*example.whole.shape, *narrowed)), _alike(made_up)
 
 
 def _alike(extents: Ints) -> int:

@@ -145,8 +145,8 @@ def advise(
     """
     part = read_designator(declaration, section)
     _check(part)
-    example = illustrate(part, sizes)
     wanted = read_want(want, part)
+    example = illustrate(part, sizes, wanted.merged)
     order, shape = _order_in_fortran(wanted), example.layout.shape
     calls = {"layout": with_layout(part, order, shape)}
     for_2_0 = with_permute_dims(part, order, shape)

@@ -113,13 +113,22 @@ def _declared(part: Designator) -> list[str]:
     return [part.bounds[axis][1] or f"size({part.name},{axis + 1})" for axis in part.kept_axes]
 
 
+def _in_section(part: Designator) -> list[str]:
+    """The top of each range in the section, or else the declared bound."""
+    return [_top(part, axis) or name for axis, name in zip(part.kept_axes, _declared(part))]
+
+
+def _top(part: Designator, axis: int) -> str:
+    """The higher end of an axis's range: ``pver`` in both ``1:pver`` and ``pver:1:-1``."""
+    lo, hi, step = part.subscripts[axis]
+    return lo if step.startswith("-") else hi
+
+
 def _namings(part: Designator) -> list[Naming]:
     """The ways to name the axes, strictest first: as declared, as in the section, or loosely."""
-    declared = _declared(part)
-    in_section = [part.subscripts[axis][1] or name for axis, name in zip(part.kept_axes, declared)]
     return [
-        [{name} for name in declared],
-        [{name} for name in in_section],
+        [{name} for name in _declared(part)],
+        [{name} for name in _in_section(part)],
         [_loose_names(part, axis) for axis in part.kept_axes],
     ]
 
@@ -128,7 +137,8 @@ def _loose_names(part: Designator, axis: int) -> set[str]:
     """An axis's range, as in ``its:ite``, and each name in it: ``pver`` for ``pver+1``."""
     (lower, upper), (lo, hi, _) = part.bounds[axis], part.subscripts[axis]
     words = re.findall(WORD, f"{upper} {lo} {hi}")
-    return {f"{lower}:{upper}", f"{lo}:{hi}", upper, hi, *words} if upper or words else set()
+    names = {f"{lower}:{upper}", f"{lo}:{hi}", upper, _top(part, axis), *words}
+    return names if upper or words else set()
 
 
 def _matched(groups: Groups, naming: Naming, one_adds_an_axis: bool) -> Want | None:
@@ -158,9 +168,17 @@ def _refusal(want: Any, words: list[str], part: Designator) -> LayoutError:
     declared = _declared(part)
     if all(re.fullmatch(r"\d+", word) for word in words) and sorted(words) != sorted(declared):
         read_permutation(" ".join(words), len(declared), "want", 1, "FTorch")  # It says why not.
+    names = _in_section(part)
+    by_number = f"axis numbers from 1, as in {from_one(range(len(declared))[::-1])}."
+    if len(set(names)) < len(names) and len(set(declared)) < len(declared):
+        return LayoutError(
+            f"want={quoted(want)} cannot tell the axes apart by name, since {', '.join(names)} "
+            f"are not distinct extents. Give {by_number}"
+        )
+    names = names if len(set(names)) == len(names) else declared
     message = (
-        f"want={quoted(want)} must name each of the distinct extents {', '.join(declared)} once. "
-        f"Or give axis numbers from 1, as in {from_one(range(len(declared))[::-1])}."
+        f"want={quoted(want)} must name each of the distinct extents {', '.join(names)} once. "
+        f"Or give {by_number}"
     )
     return LayoutError(message + _likely_cause(words, part))
 
