@@ -33,7 +33,7 @@ def read_array(answer: Any) -> np.ndarray:
     array = to_numpy(answer)
     require_small(size_of(array))
     if array.dtype.kind not in "biuf":
-        raise LayoutError(f"The array holds {array.dtype}, and should hold numbers.")
+        raise LayoutError(f"The array holds {array.dtype}, and should hold real numbers.")
     return array
 
 

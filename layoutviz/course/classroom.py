@@ -47,7 +47,7 @@ class Classroom(Report):
     def _parts(self) -> list[str | Code]:
         lessons = self.exercises()
         total = sum(map(len, lessons.values()))
-        counts = [[name, f"{len(work.solved)} of {total}"] for name, work in self.students.items()]
+        counts = [[name, _count(work, total)] for name, work in self.students.items()]
         parts: list[str | Code] = [
             f"Students: {len(self.students)}.",
             table([["student", "done"], *counts]),
@@ -103,6 +103,12 @@ def read_class(folder: Path) -> Classroom:
 def holds_students_folders(folder: Path) -> bool:
     """Whether any folder inside this one holds a notebook or an export."""
     return any(_files_below(inner, MAX_DEPTH) for inner in _folders_in(folder))
+
+
+def _count(work: Work, total: int) -> str:
+    """How many exercises are done. A damaged file must not pass for work that was not done."""
+    doubt = ", but a file could not be read" if work.unread else ""
+    return f"{len(work.solved)} of {total}{doubt}"
 
 
 def _folders_in(folder: Path) -> list[Path]:

@@ -56,7 +56,7 @@ def define_exercise(
         hint="" if hint is None else _checked_text(hint, "hint"),
         why="",
         mistakes=_pairs(mistakes),
-        spelt=f"np.array({answer.tolist()})" if isinstance(answer, np.ndarray) else "",
+        spelt=_spelt(answer) if isinstance(answer, np.ndarray) else "",
     )
     try:
         can_tell = tells_mistakes_apart(exercise)
@@ -115,11 +115,24 @@ def _plain(answer: Any) -> Any:
         with suppress(LayoutError):
             listed = read_ints(answer, "answer")
             return listed[0] if len(listed) == 1 and "," not in answer else listed
-    if isinstance(answer, list | tuple) and all(isinstance(item, Integral) for item in answer):
+    if isinstance(answer, list | tuple) and all(map(_is_whole_number, answer)):
         return read_ints(answer, "answer")
     if isinstance(answer, list | tuple) or is_array(answer):
         return read_array(answer).copy()
     return answer
+
+
+def _is_whole_number(item: Any) -> bool:
+    return isinstance(item, Integral) and not isinstance(item, bool)
+
+
+def _spelt(array: np.ndarray) -> str:
+    """Code that gives the array.
+
+    >>> _spelt(np.array([1, np.nan, -np.inf]))
+    'np.array([1.0, np.nan, -np.inf])'
+    """
+    return re.sub("nan|inf", r"np.\g<0>", f"np.array({array.tolist()})")
 
 
 def _form_for(answer: Any) -> Form:

@@ -19,7 +19,7 @@ MAX_STRIP = 60  # A longer strip hides the mistake.
 WANTED, YOURS = "what is wanted", "your answer"
 ORDINALS = ("first", "second", "third", "fourth")
 
-_COMMENT = re.compile(r"[#!].*")  # Python's or Fortran's
+_COMMENT = re.compile(r"(?:#|!(?!=)).*")  # Python's or Fortran's
 _AND = re.compile(r"(?i),?\s+(?:and|&)\s+")
 _PRODUCT = re.compile(r"(?<=\d)\s*[x×]\s*(?=\d)")  # In a list, 3×2 is one number.
 _CODE = re.compile(r"[-+*/×.]|Layout")

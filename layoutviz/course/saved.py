@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 EXPORT_FORMAT = "layoutviz answers"  # as docs/_static/js/exercises.js writes it
+MAX_EXPORT = 1_000_000  # bytes searched for that name, which comes last if the keys were sorted
 
 _SOLVED = re.compile(r"(?m)^Solved `([\w-]+)`")
 _BEFORE_ANY_COMMENT = r"(?m)^[^#\n]*"
@@ -39,7 +40,7 @@ def standard_name(name: object) -> str:
 
 def files_in(folder: Path) -> list[Path]:
     """The notebooks that lie directly in a folder, and the site's exports, whole or damaged."""
-    exports = [path for path in folder.glob("*.json") if _starts_like_an_export(path)]
+    exports = [path for path in folder.glob("*.json") if _names_our_format(path)]
     paths = [*folder.glob("*.ipynb"), *exports]
     return sorted(path for path in paths if not path.name.startswith("."))
 
@@ -95,11 +96,11 @@ def _solved_in(cells: list[Cell]) -> set[str]:
     return solved
 
 
-def _starts_like_an_export(path: Path) -> bool:
-    """Whether a JSON file names our format at its start. A folder may hold any other JSON."""
+def _names_our_format(path: Path) -> bool:
+    """Whether a JSON file is meant as an export. A folder may hold any other JSON."""
     try:
         with path.open("rb") as file:
-            return EXPORT_FORMAT.encode() in file.read(200)
+            return EXPORT_FORMAT.encode() in file.read(MAX_EXPORT)
     except OSError:
         return False
 

@@ -83,6 +83,14 @@ def test_a_damaged_file_is_named(folder, capsys):
     (folder / "Eve.json").write_text('{"format": "layoutviz answers", "answ')
     printed = table(folder, capsys)[1]
     assert "Cannot read homework.ipynb of dara" in printed and "Cannot read Eve.json" in printed
+    assert re.search(r"Eve +0 of \d+, but a file could not be read", printed)
+
+
+def test_an_export_whose_keys_were_sorted(folder, capsys):
+    answers = {"strides-bytes": {"isDone": True, "answer": "8  # " + "a long note " * 50}}
+    export = {"format": "layoutviz answers", "version": 1, "answers": answers}
+    (folder / "Eve.json").write_text(json.dumps(export, sort_keys=True))
+    assert table(folder, capsys)[0]["Eve"] == ("1", ["strides-bytes"])
 
 
 @pytest.mark.parametrize(

@@ -68,3 +68,17 @@ def test_it_keeps_the_answer_that_it_was_given():
 def test_refusals(change, cause):
     with pytest.raises(lv.LayoutError, match=cause):
         lv.define_exercise(**{"name": "mine", "question": "Which?", "answer": (1, 4), **change})
+
+
+@pytest.mark.parametrize("answer", [np.array([1, np.nan, -np.inf]), [True, False]])
+def test_the_solution_of_an_array_runs_and_is_right(answer):
+    task = lv.define_exercise("unusual", "Which?", answer)
+    code = str(task.solution()).splitlines()[1]
+    assert task.check(eval(code, {"np": np})).correct
+    assert not task.check(answer[::-1]).correct
+
+
+def test_not_equal_starts_no_comment():
+    task = lv.define_exercise("seven", "Which?", 7)
+    assert task.check("7 ! as in Fortran").correct
+    assert not task.check("7 != 3").correct
