@@ -25,7 +25,7 @@ WORK_FOR_A_SIMPLER_ONE = Limit(4 * 10**7, "work on a simpler reordering")
 WORK_FOR_FLIPS = Limit(10**8, "work on flips")
 WORK_FOR_AN_AXIS = Limit(4 * 10**8, "work on the order along one axis")
 WORK_FOR_WINDOWS = Limit(4 * 10**8, "work on crops")
-WORK_FOR_TWO_REORDERINGS = Limit(4 * 10**8, "work on two reorderings in a row")
+WORK_FOR_TWO_REORDERINGS = Limit(8 * 10**8, "work on two reorderings in a row")
 WORK_FOR_STRIDES = Limit(15 * 10**8, "work on following strides")
 
 FIRST_TRANSPOSES = Limit(5040, "transposes (5,040: all up to rank 7)")

@@ -29,8 +29,8 @@ SIZING: list[Kind] = [
 ]
 #: The kinds for arrays of one size, in an order that no single reordering gives.
 ORDERING: list[Kind] = [
-    slices.along_each_axis,
     flips.across_a_reshape,
+    slices.along_each_axis,
     slices.along_the_flat_array,
     twice.through_a_middle,
 ]

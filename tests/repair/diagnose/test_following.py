@@ -212,6 +212,13 @@ def test_two_kinds_of_depth_to_space(values, n, c, block, h, w):
     assert_undone(expected, torch.tensor(got.transpose(0, 2, 3, 1)))
 
 
+def test_depth_to_space_on_a_batch_of_large_images():
+    x = made("normal", 4, 12, 60, 80)
+    expected = einops.rearrange(x, "n (c i j) h w -> n c (h i) (w j)", i=2, j=2)
+    got = einops.rearrange(x, "n (i j c) h w -> n c (h i) (w j)", i=2, j=2)
+    assert "(2, 2, 3) for got" in str(assert_undone(expected, got))
+
+
 def test_two_random_reorderings_and_their_einops():
     rng = np.random.default_rng(0)
     for size in [1, 24, 60, 180, 360] * 6:

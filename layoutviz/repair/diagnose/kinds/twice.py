@@ -5,8 +5,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..budget import WORK_FOR_TWO_REORDERINGS
-from ..follow.middle import MiddleSearch
+from ..budget import WORK_FOR_TWO_REORDERINGS, Budget
+from ..follow.middle import Middle, MiddleSearch
 from ..follow.reordering import Reordering
 from ..given import Side
 from ..pair import Finding, Pair
@@ -28,11 +28,18 @@ def through_a_middle(pair: Pair) -> Iterator[Pair]:
     flipped = (flips.unflipped(pair, side, (axis,)) for side, axis in axes)
     for start in filter(_ends_agree, chain([pair], flipped)):
         shape, size = start.got.shape, start.got.size
-        flat = {side: start.array(side).ravel() for side in Side}
-        for middle in islice(MiddleSearch(flat, pair.tolerance, budget).middles(), MIDDLES):
+        for middle in _middles(start, budget):
             back = Reordering(tuple(range(len(shape))), middle[Side.GOT], shape, (size,))
             finding = Finding.of(causes.of_two_reorderings(middle), *back.steps)
             yield start.first(finding._replace(names_the_reordering=True))
+
+
+def _middles(pair: Pair, budget: Budget) -> Iterator[Middle]:
+    """First those that split the arrays' own axes, which are far fewer, and then any."""
+    shaped = {side: pair.array(side) for side in Side}
+    yield from islice(MiddleSearch(shaped, pair.tolerance, budget).middles(), MIDDLES)
+    flat = {side: array.ravel() for side, array in shaped.items()}
+    yield from islice(MiddleSearch(flat, pair.tolerance, budget).middles(), MIDDLES)
 
 
 def _ends_agree(pair: Pair) -> bool:
