@@ -5,7 +5,7 @@ function freeze(panel) {
   if (!explorer || explorer.querySelector(".lv-dead")) return;
   for (const controls of [...explorer.children].filter((child) => !child.contains(panel))) {
     controls.inert = true;
-    controls.style.opacity = 0.4;
+    controls.style.opacity = 0.8;
     controls.querySelectorAll("input,select,textarea,button").forEach((field) => (field.disabled = true));
   }
   panel.querySelectorAll("[data-control]").forEach((field) => (field.disabled = true));  // a viewer's
