@@ -23,6 +23,7 @@ class Classroom(Report):
     """The work of each student, by name."""
 
     students: dict[str, Work]
+    archives: tuple[str, ...] = ()  # zip files, which may hold work that is not counted
 
     def exercises(self) -> dict[str, list[str]]:
         """The names of each lesson's exercises, and then of those that a teacher has defined."""
@@ -63,6 +64,8 @@ class Classroom(Report):
             parts.append(f"Nobody has done an exercise of {', '.join(untouched)}.")
         for student, work in self.students.items():
             parts += [f"Cannot read {_printable(path.name)} of {student}." for path in work.unread]
+        if self.archives:
+            parts.append(f"Not opened: {', '.join(self.archives)}. Unpack any that holds work.")
         return [*parts, "This is practice, and no exam: the solutions are on show."]
 
     def _tables(self, names: list[str]) -> list[Code]:
@@ -97,7 +100,8 @@ def read_class(folder: Path) -> Classroom:
     if not any(files.values()):
         return Classroom({})
     names = sorted(files, key=str.casefold)
-    return Classroom({_printable(name): read_work(files[name]) for name in names})
+    students = {_printable(name): read_work(files[name]) for name in names}
+    return Classroom(students, _archives_in(folder))
 
 
 def holds_students_folders(folder: Path) -> bool:
@@ -109,6 +113,12 @@ def _count(work: Work, total: int) -> str:
     """How many exercises are done. A damaged file must not pass for work that was not done."""
     doubt = ", but a file could not be read" if work.unread else ""
     return f"{len(work.solved)} of {total}{doubt}"
+
+
+def _archives_in(folder: Path) -> tuple[str, ...]:
+    """The zip files that lie in the class's folder, or directly in a student's."""
+    paths = [path for place in [folder, *_folders_in(folder)] for path in place.glob("*.zip")]
+    return tuple(sorted(_printable(path.relative_to(folder).as_posix()) for path in paths))
 
 
 def _folders_in(folder: Path) -> list[Path]:

@@ -86,6 +86,12 @@ def test_a_damaged_file_is_named(folder, capsys):
     assert re.search(r"Eve +0 of \d+, but a file could not be read", printed)
 
 
+def test_work_in_a_zip_file_is_not_left_out_in_silence(folder, capsys):
+    for name in ("Eve", "dara/homework"):
+        shutil.make_archive(str(folder / name), "zip", folder / "ada")
+    assert "Not opened: Eve.zip, dara/homework.zip." in table(folder, capsys)[1]
+
+
 def test_an_export_whose_keys_were_sorted(folder, capsys):
     answers = {"strides-bytes": {"isDone": True, "answer": "8  # " + "a long note " * 50}}
     export = {"format": "layoutviz answers", "version": 1, "answers": answers}
