@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .repair.recover import recover
     from .systems import cntk, fortran, ftorch, miopen, onednn
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "CopyNeeded", "Layout", "LayoutError", "Picture", "assert_matches", "check_handover", "cntk",

@@ -2,11 +2,14 @@ import doctest
 import inspect
 import re
 
+import nbformat
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from nbclient import NotebookClient
 
 import layoutviz as lv
+from layoutviz import cli
 from scripts import readme_picture
 from tests.support import ROOT
 
@@ -60,3 +63,21 @@ def test_every_public_function_has_an_example():
         name for name in functions if inspect.isclass(DOCUMENTED.get(name.rpartition(".")[0]))
     }
     assert sorted(functions - methods - set(WITH_EXAMPLES)) == []
+
+
+def test_the_teachers_homework_runs_and_is_counted(tmp_path, capsys):
+    """The cells of teaching.md, answered in a real kernel by one student and not by another."""
+    section = (ROOT / "docs/teaching.md").read_text("utf-8").split("## Set a homework")[1]
+    cells = re.findall(r"(?s)```python\n(.*?)```", section.split("\n## ")[0])
+    camera = lv.exercise("strides-camera", variant="Ada")._spelt
+    for name, answers in {"Ada": ["", "(1, 4)", camera], "Ben": ["", "(3, 1)", "..."]}.items():
+        typed = [
+            cell.replace("Your Name", name).replace("...", answer)
+            for cell, answer in zip(cells, answers, strict=True)
+        ]
+        notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, typed)])
+        nbformat.write(NotebookClient(notebook).execute(), tmp_path / f"{name}.ipynb")
+    assert cli.main(["progress", str(tmp_path)]) == 0
+    printed = capsys.readouterr().out
+    assert re.search(r"Ada +2 of \d+\n +Ben +0 of", printed)
+    assert re.search(r"grid-strides\n +Ada +done\n +Ben +-", printed)
