@@ -3,10 +3,10 @@
 Real data is smooth along its true axes, and under no other layout. search.py takes four steps:
 
 1. Find the records (records.py), unless the file has a reader of its own (formats.py).
-2. Choose a type (types.py, with floats.py).
-3. Choose a shape. frames.py takes off a header and a trailer (margins.py) and padding (padding.py).
-   shapes.py takes the extents from the user, from a header (labels.py) or from the values
-   (extents.py). evidence.py and periods.py do the measuring.
+2. Choose a type (types.py, with costs.py, floats.py and meanings.py).
+3. Choose a shape. frames.py takes off a header and a trailer (margins.py, votes.py) and padding
+   (padding.py). shapes.py takes the extents from the user, from a header (labels.py) or from the
+   values (extents.py). evidence.py and periods.py do the measuring.
 4. Weigh the doubts (doubts.py), and account for each byte that is left out (dropped.py).
 
 Each step hands on a `ByteLayout` (layout.py) of an `Element` (element.py) over a `Source`

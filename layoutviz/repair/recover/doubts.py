@@ -35,7 +35,8 @@ MIN_AXIS, MAX_AXIS = 8, 4096  # the extents along which to look for a break
 LINES = 32  # along that axis
 BESIDE = 3  # steps on each side, with which a step is compared
 BREAK, BREAK_ON_BOTH = 5, 2  # how many times the steps on one side, and on both, a break is
-MAX_ROWS_IN_PERIOD = 16
+TYPICAL = 0.6  # the quantile of all steps that a break must dwarf. In flat pixels the median is 0.
+MAX_ROWS_IN_PERIOD = 16  # Two rows repeat as one does, so a period of a few rows is no surprise.
 
 GIVE_DTYPE = "pass `dtype=`"
 GIVE_BOTH = "pass `shape=` and `dtype=`, as the program that wrote the bytes has them"
@@ -171,7 +172,7 @@ def find_break(values: Values, stride: int, extent: int) -> int | None:
     steps = np.median(abs(np.diff(lines)), axis=0)
     beside = np.lib.stride_tricks.sliding_window_view(np.pad(steps, BESIDE), BESIDE).max(axis=1)
     sides = np.stack([beside[: len(steps)], beside[BESIDE + 1 :]])
-    typical = np.quantile(abs(np.diff(lines)), 0.6)
+    typical = np.quantile(abs(np.diff(lines)), TYPICAL)
     is_break = steps > np.maximum(BREAK * sides.min(axis=0), BREAK_ON_BOTH * sides.max(axis=0))
     is_break &= steps > BREAK * typical
     return int(is_break.argmax()) + 1 if is_break.any() else None

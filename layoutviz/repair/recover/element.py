@@ -35,6 +35,12 @@ class Element:
         """The type of the values that `decode` gives."""
         return self.decode(np.zeros(1, self.stored)).dtype
 
+    @property
+    def starts(self) -> dict[str, int]:
+        """The byte at which each field of a record starts. A number has no fields."""
+        fields = self.stored.fields
+        return {name: field[1] for name, field in fields.items()} if fields else {}
+
     def swapped(self) -> Self:
         """The same type in the other byte order."""
         return replace(self, stored=self.stored.newbyteorder())

@@ -20,7 +20,6 @@ MAX_ROWS, MAX_ROW_VALUES = 96, 2**17  # in a sample of whole rows
 MAX_CHANNELS = 4  # of a pixel, or of a frame of sound
 LUCK = 1.5  # standard deviations, which are taken off every count of votes
 SLIGHT = 0.1  # Less evidence than this is none.
-ALIGNMENT_WEIGHT = 0.7  # Sound is aligned with itself by chance, so alignment counts for less.
 MAX_ASIDE = 8  # how many hops "further along" is
 TONE_ROWS, TONE_LENGTH = 16, 1024  # the sample in which to look for a tone
 STEADY = 0.05  # The loudness of a steady tone varies by less than this share.
@@ -83,7 +82,7 @@ class Evidence(NamedTuple):
 
     @property
     def strength(self) -> float:
-        return self.echo + ALIGNMENT_WEIGHT * self.alignment + self.seam
+        return self.echo + self.alignment + self.seam
 
 
 def weigh(values: Values, stride: int, extent: int, within: int) -> Evidence:

@@ -12,7 +12,9 @@ from .periods import SHORT, periods
 
 ENOUGH = 0.25  # the evidence that it takes to end an axis
 CLEAR = 0.15  # how far the evidence must be from that, or from a rival's, to be sure
-CUT = 0.15  # An extent that leaves values over, as in a file cut short, needs this much more.
+# An extent that leaves values over, as in a file cut short, needs this much more. Without it, a
+# whole series of temperature maps is cut at a false period.
+CUT = 0.15
 
 # What `find_order` adds to the evidence for an order of the axes
 USUAL, REVERSED = 0.1, 0.05

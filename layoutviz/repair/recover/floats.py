@@ -11,13 +11,31 @@ from .evidence import numbers
 BANDS = ((0.45, 0.75), (0.05, 0.3))
 MAX_MEDIAN = 0.8  # Small integers lie at -1, and small negative ones at 1.
 MIN_NORMAL = 0.25  # the share that are not small integers. An int32 mask may share the record.
-# As float16, hardly any real values are this small or are infinite. As integers, many are.
-HALF_MINUTE, MAX_MINUTE, MAX_INFINITE = 4e-4, 0.05, 0.02
-HALF_TYPICAL = (0.1, 2000)  # Half precision with a median outside this is less likely than int16.
+ALIKE = 0.7  # the overlap of two bytes' histograms. Padding full of noise gives up to a half.
 WIDE_BIAS, WIDE_BAND = 16383, 120  # for an exponent of 15 bits
 NEARLY_ALL = 0.9
 ORDINARY = 1e12  # Most floats lie between this and its inverse.
 MIN_MIXED = 0.002  # the share of each kind, as from one index in a row of 500 floats
+
+
+def are_floats(words: np.ndarray) -> bool:
+    """Whether rows of unsigned words are the bits of floats of that same width.
+
+    Half of a float64 can pass for a float32, so odd and even places must each hold sane floats.
+    """
+    if words.itemsize < 4:
+        return False
+    is_paired = words.itemsize == 4 and words.shape[1] > 1
+    parts = (words[:, 0::2], words[:, 1::2]) if is_paired else (words,)
+    return all(map(is_float, parts)) and _has_exponent(words)
+
+
+def _has_exponent(words: np.ndarray) -> bool:
+    """Two small integers make a sane float too, but then its two halves have like top bytes."""
+    used, bits = words[words != 0], 8 * words.itemsize
+    tops = ((used >> (end - 8) & 0xFF).astype(int) for end in (bits, bits // 2))
+    top, middle = (np.bincount(each, minlength=256) for each in tops)
+    return bool(np.minimum(top, middle).sum() < ALIKE * used.size)
 
 
 def is_float(words: np.ndarray) -> bool:
@@ -34,7 +52,7 @@ def is_float(words: np.ndarray) -> bool:
     if distinct.size > 2 and counts.max() > 1:
         words = words[words != distinct[counts.argmax()]]
     info = np.finfo(f"f{words.itemsize}")
-    exponents = (words >> info.nmant).astype(int) % (2 * info.maxexp) / info.maxexp - 1
+    exponents = (words >> info.nmant).astype(np.int64) % (2 * info.maxexp) / info.maxexp - 1
     normal = exponents[exponents > -1]
     has_mantissa = np.count_nonzero(words << 8) > MIN_NORMAL * words.size  # as a byte has not
     if normal.size <= MIN_NORMAL * exponents.size or not has_mantissa:
@@ -44,16 +62,10 @@ def is_float(words: np.ndarray) -> bool:
     return bool(abs(median) < MAX_MEDIAN and is_banded)
 
 
-def half_precision(words: np.ndarray) -> float | None:
-    """The typical size of these 2-byte words as float16, or None if they cannot be that."""
-    sizes = (words & 0x7FFF).astype("u2")
-    sizes = np.sort(sizes[sizes != 0]).view("f2")
-    sizes = sizes[~np.isinf(sizes)]
-    if np.unique(sizes.view("u2")).size < 8:
-        return None
-    if np.mean(sizes < HALF_MINUTE) > MAX_MINUTE or np.mean(np.isnan(sizes)) > MAX_INFINITE:
-        return None
-    return float(sizes[sizes.size // 2])
+def are_ordinary(words: np.ndarray) -> bool:
+    """Whether these words, as floats, are not all minute or huge."""
+    sizes = abs(numbers(words[words != 0].view(f"f{words.itemsize}")))
+    return bool(((sizes > ORDINARY**-2) & (sizes < ORDINARY**2)).any())
 
 
 def wide_real_order(slots: np.ndarray, name: str, is_hinted: bool) -> str | None:

@@ -11,11 +11,12 @@ from ...core.typed import Ints
 from .. import sizes
 from .evidence import MAX_CHANNELS, TINY, Values, excess, places, some_rows, weigh
 from .extents import find_extents, row_length
-from .floats import is_float, is_mixed
+from .floats import are_floats, is_mixed
 from .layout import ByteLayout
-from .margins import count_votes, find_margins, lead_of
+from .margins import find_margins, lead_of
 from .padding import find_padding, is_filler
 from .periods import periods
+from .votes import Votes
 
 LONG = 2000  # A shorter record, among several, may well be a single row.
 BOUNDARY = 0.3  # how much larger the step out of the array must be than the last step inside it
@@ -64,7 +65,7 @@ def _row_lengths(values: Values) -> list[int]:
 def _strength(layout: ByteLayout, row: int) -> float:
     """The evidence for rows of this length, once the margins are off."""
     values = _first_stretch(layout)
-    stride = values.channels if row % values.channels == 0 < row - values.channels else 1
+    stride = values.channels if row > values.channels and row % values.channels == 0 else 1
     return weigh(values, stride, row // stride, values.size).strength
 
 
@@ -140,13 +141,14 @@ def _within_records(whole: ByteLayout, wanted: int) -> Iterator[Frame]:
 def _between_margins(whole: ByteLayout, wanted: int, row: int) -> Iterator[Frame]:
     """The stretches of `wanted` values that are set apart from what comes before and after."""
     values, spare = whole.values, whole.size - wanted
-    header, trailer = count_votes(values, row, least=spare)
+    votes = Votes(values, row, least=spare)
+    header, trailer = votes.header, votes.trailer
     starts = np.arange(max(spare - len(trailer) + 1, 0), min(spare + 1, len(header)))
     scores = header[starts] + trailer[spare - starts]
 
-    def is_apart(edge: int, outwards: int, length: int, votes: np.ndarray) -> bool:
+    def is_apart(edge: int, outwards: int, length: int, totals: np.ndarray) -> bool:
         first = edge + 1 if outwards > 0 else 0
-        if not length or votes[min(length, len(votes) - 1)] > 0:
+        if not length or totals[min(length, len(totals) - 1)] > 0:
             return True
         if length % row and _is_blank(values, first, first + length):
             return True
@@ -159,6 +161,8 @@ def _between_margins(whole: ByteLayout, wanted: int, row: int) -> Iterator[Frame
             start + wanted - 1, 1, spare - start, trailer
         ):
             yield Frame(parts[start], lead_of(scores) if start in voted else inf)
+    if wanted % row == 0 and spare % row:  # The rows are right, and a last one was cut short.
+        yield Frame(parts[0], lead=0)
 
 
 def _is_boundary(values: Values, edge: np.ndarray, outwards: int) -> bool:
@@ -178,4 +182,4 @@ def _is_of_its_type(layout: ByteLayout) -> bool:
     if size not in (4, 8):
         return True
     words = data.view(f"{order}u{size}").astype(f"u{size}")
-    return is_float(words) == (layout.element.stored.kind == "f")
+    return are_floats(words.T) == (layout.element.stored.kind == "f")

@@ -98,7 +98,7 @@ class ByteLayout:
 
     def field(self, name: str) -> Self:
         """One field of a layout of records. A field that is itself an array adds its axes."""
-        dtype, offset = (self.element.stored.fields or {})[name][:2]
+        dtype, offset = self.element.stored[name], self.element.starts[name]
         return replace(
             self,
             element=Element(dtype.base),

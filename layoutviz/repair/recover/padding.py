@@ -13,7 +13,7 @@ MIN_ROWS = 8  # that it takes to judge a column
 NEAR = 16  # A byte this close to the one below it is near. One random byte in 8 is.
 NOISE_SIGMAS = 4  # how far above that a column of noise may come by luck
 STRAYS = 0.1  # the share of columns that may be misjudged
-MAX_BLANK_BESIDE = 0.9  # the share of the last column of values that may be blank
+MAX_BLANK_BESIDE = 0.9  # A column this blank beside it is land on a map of the sea.
 
 
 class Padding(NamedTuple):

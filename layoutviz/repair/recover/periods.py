@@ -8,15 +8,14 @@ import numpy as np
 
 from .evidence import Values, autocorrelation, scattered
 
-STRETCH = 2**16  # values along a line. The longest period that it shows is half of that.
+STRETCH = 2**16  # values along a line. It shows periods of up to two thirds of that.
+SCATTERED_STRETCH = 2**13  # where each value of a line is on a page of its own
 SAMPLE = 2**17  # values in all the lines together
 MAX_LINES = 64
 # Channels repeat every 2, 3 or 4 values, so a row must stand out from the lags 12 to either side.
 ASIDE = 12
 SHORT = 2 * ASIDE  # A shorter period need only stand out from the lags next to it.
 MIN_PEAK = 0.03  # as a share of a perfect match
-MIN_SIGMAS = 4  # The highest of some thousand peaks in noise is about this high.
-AS_GOOD = 0.7  # A fraction of the best period is the true one, if its peak is this share as high.
 MAX_PERIODS = 3
 
 
@@ -34,16 +33,15 @@ def periods(values: Values, stride: int = 1) -> list[int]:
         return []
     match = autocorrelation(signs)
     match = match[: len(match) * 2 // 3] / match[0]  # There must be one and a half periods.
-    least = max(MIN_PEAK, MIN_SIGMAS / np.count_nonzero(signs) ** 0.5)
-    long = _highest(_peaks(match, ASIDE), least, start=SHORT)
-    short = _highest(_peaks(match, 1)[:SHORT], least, start=2)
+    long = _highest(_peaks(match, ASIDE), start=SHORT)
+    short = _highest(_peaks(match, 1)[:SHORT], start=2)
     return long + (short[:1] if channels == 1 else [channels])
 
 
 def _lines(values: Values, stride: int) -> np.ndarray:
     """Lines of values that are `stride` apart, from the inside of the array."""
     count = values.size // stride
-    length = min(count, STRETCH if stride == 1 else STRETCH // 8)
+    length = min(count, STRETCH if stride == 1 else SCATTERED_STRETCH)
     lines = min(SAMPLE // max(length, 1), MAX_LINES, values.size // max(length, 1))
     firsts = np.linspace(0, count - length, lines + 2)[1:-1].astype(int)
     across = np.resize(scattered(stride, lines), lines)
@@ -56,11 +54,7 @@ def _peaks(match: np.ndarray, aside: int) -> np.ndarray:
     return match - np.maximum(padded[: -2 * aside], padded[2 * aside :])
 
 
-def _highest(peaks: np.ndarray, least: float, start: int) -> list[int]:
-    """The lags of the highest peaks from `start` on. Two rows repeat too, so one row goes first."""
+def _highest(peaks: np.ndarray, start: int) -> list[int]:
+    """The lags of the highest peaks from `start` on."""
     ranked = start + np.argsort(-peaks[start:])[:MAX_PERIODS]
-    lags = [int(lag) for lag in ranked if peaks[lag] > least]
-    for best in lags[:1]:
-        parts = np.flatnonzero(peaks[start:best] > AS_GOOD * peaks[best]) + start
-        lags = [int(part) for part in parts if best % part == 0][:1] + lags
-    return list(dict.fromkeys(lags))
+    return [int(lag) for lag in ranked if peaks[lag] > MIN_PEAK]

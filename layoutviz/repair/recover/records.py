@@ -21,7 +21,8 @@ from ...systems.fortran.records import (
 )
 from .element import element
 from .evidence import places, scattered
-from .floats import is_float
+from .floats import are_floats
+from .labels import SMALL
 from .layout import ByteLayout
 from .source import Source
 
@@ -30,9 +31,13 @@ MAX_SIZES = 16  # of record, that are tried against a given shape
 FEW = 3  # Plain values can pass for fewer records than this.
 ALIKE = 4  # A word within this factor of a marker is like it.
 FIRST_WORDS = 256  # after a marker with no partner, by which to judge it
+MAX_ALIKE = 0.01  # the share of those words that may be like it
+MIN_INTEGERS = 8  # With a zero among the first few words, they are a header and no integer array.
+STRAY = 9  # Records followed by this many times their bytes are luck, unless a cut one follows.
 MAX_LOST = 100  # A file that was cut short is taken to keep at least one part in this many.
 MIN_COUNTED, MAX_COUNTED = 4, 32  # records that it takes to see a counter, and that are read
 MAX_COUNTERS = 4  # at the start of each record
+MIN_SLOPE, EVENLY = 1e-9, 1e-4  # A time in float32 rises evenly to within this share.
 
 
 def find_records(source: Source) -> Records | None:
@@ -61,7 +66,8 @@ def _is_luck(data: np.ndarray, found: Records) -> bool:
         return bool(repeats > max(words.size / ALIKE, 1))
     is_alike = np.count_nonzero((words > 1 / ALIKE) & (words < ALIKE)) > words.size / ALIKE
     promised = marker_at(data, found.end, found.marker) or 0
-    is_stray = rest > 9 * found.end and not rest - 16 <= promised < MAX_LIKELY_SIZE
+    is_cut = rest - 2 * found.marker.itemsize <= promised < MAX_LIKELY_SIZE
+    is_stray = rest > STRAY * found.end and not is_cut
     return bool(not found[0].size or is_stray or (len(found) < FEW and (repeats or is_alike)))
 
 
@@ -73,11 +79,17 @@ def _refuse_cut_first(data: np.ndarray, name: str) -> None:
             MAX_LOST * data.size, MAX_LIKELY_SIZE
         ):
             continue
+        if size % 2**24 == 0:
+            continue  # This is a small number in the other byte order, as a header may start.
         after = data[width : width + 4 * FIRST_WORDS]
         words = abs(after.view(f"{order}i4").astype(float))
-        is_alike = np.mean((size / ALIKE < words) & (words < size * ALIKE)) > 0.01 or size in words
-        has_floats = any(is_float(after.view(f"{order}u{n}").astype(f"u{n}")) for n in (4, 8))
-        has_integers = words.max() < size / ALIKE and words[:8].all()
+        is_alike = (
+            np.mean((size / ALIKE < words) & (words < size * ALIKE)) > MAX_ALIKE or size in words
+        )
+        has_floats = any(
+            are_floats(after[None].view(f"{order}u{n}").astype(f"u{n}")) for n in (4, 8)
+        )
+        has_integers = words.max() < size / ALIKE and words[:MIN_INTEGERS].all()
         if (has_floats or has_integers) and not is_alike:
             raise damaged(data, 0, marker, name)
 
@@ -147,5 +159,5 @@ def _rises_evenly(heads: np.ndarray, dtype: np.dtype, picks: np.ndarray) -> bool
     with np.errstate(all="ignore"):
         firsts = heads[:, : dtype.itemsize].view(dtype)[:, 0].astype(float)
         slopes = np.diff(firsts) / np.diff(picks)
-        is_small = abs(firsts).max() < 2**24
-        return bool(is_small and abs(slopes[0]) > 1e-9 and np.allclose(slopes, slopes[0], 1e-4, 0))
+        is_counter = abs(firsts).max() < SMALL and abs(slopes[0]) > MIN_SLOPE
+        return bool(is_counter and np.allclose(slopes, slopes[0], rtol=EVENLY, atol=0))

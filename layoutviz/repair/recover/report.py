@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...draw import Code, Picture, Report, side_by_side
+from ..steps import listed
 from .candidate import Candidate
 from .dropped import left_out
 from .element import Element
@@ -76,7 +77,7 @@ class Recovery(Report):
         if self._finding.stated:
             yield f"The header holds the extents {self._finding.stated}."
         if of.stored.names:
-            yield _alignment(of.stored)
+            yield _alignment(of)
         if given is not None and Element(given.dtype) != of:
             fault = "byte order" if Element(given.dtype) == of.swapped() else "type"
             yield f"The {fault} was wrong: it was read as {Element(given.dtype)}."
@@ -116,14 +117,12 @@ def _panel(title: str, layout: ByteLayout) -> tuple[str, np.ndarray, str]:
     return title, numbers(array) if of.stored.names else array, f"{of.name} {layout.shape}"
 
 
-def _alignment(record: np.dtype) -> str:
+def _alignment(record: Element) -> str:
     """A sentence on whether a record's fields are packed, or have padding between them."""
-    names = record.names or ()
-    packed = sum(record[name].itemsize for name in names)
-    if packed == record.itemsize:
+    packed = sum(record.stored[name].itemsize for name in record.starts)
+    if packed == record.size:
         return f"The fields are packed, in {packed} bytes for each record."
-    starts = ", ".join(str((record.fields or {})[name][1]) for name in names)
     return (
-        f"The fields are aligned, as in a C struct: each record has {record.itemsize} bytes, not "
-        f"{packed}, and its fields start at bytes {starts}."
+        f"The fields are aligned, as in a C struct: each record has {record.size} bytes, not "
+        f"{packed}, and its fields start at bytes {listed(record.starts.values())}."
     )

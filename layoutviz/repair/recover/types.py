@@ -1,7 +1,7 @@
 """What type are the values, in which byte order, and at which byte does the first one start?
 
 The right width, byte order and start are those in which each value is cheapest to describe, given
-the one before. Then the values show whether they are floats, signed or unsigned.
+the one before (costs.py). Then the values show if they are floats, signed or not (meanings.py).
 """
 
 from dataclasses import replace
@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.errors import LayoutError
-from .element import BFloat16, Element, Int24, element
-from .evidence import MAX_CHANNELS, TINY, numbers
-from .floats import HALF_TYPICAL, half_precision, is_float, wide_real_order
+from .costs import record_bits, step_cost
+from .element import Element, Int24, element
+from .evidence import TINY, numbers
+from .floats import are_floats, are_ordinary, is_float, wide_real_order
 from .layout import ByteLayout
+from .meanings import meanings
 
 WIDTHS = [
     *(element(order + code) for code in ("i4", "i8", "i2") for order in "<>"),
@@ -27,8 +29,10 @@ CLOSE = 1.04  # A type that costs less than this many times the best is a rival.
 # Factors on the cost, for what is possible but less usual
 BETWEEN_MARGINS = 1.15  # values that line up with neither end of the bytes
 SHIFTED_UP = 1.1  # integers whose low byte is always zero, as the other byte order gives
-ALIKE = 0.7  # the overlap of two bytes' histograms. Padding full of noise gives up to a half.
-NOT_FLOAT = 1.1
+NOT_FLOAT = 1.1  # Whole numbers as float32 cost just what the same bytes do as shifted integers.
+EDGE = 20  # The first and the last part in this many may be margins, and are not sampled.
+FILL = 16  # A piece that repeats after this many bytes is plain fill, which tells nothing.
+MIN_PIECES, SPARE_PIECES = 8, 4  # It reads this many times the pieces that it needs, for that.
 
 
 class Sample(NamedTuple):
@@ -61,6 +65,7 @@ def choose_types(
     """The best type for a block of bytes, and then those that the sample cannot tell from it.
 
     `hinted` limits the types to these. `order` is the byte order, if record markers have shown it.
+    With `refuses`, reals that NumPy lacks raise an error.
 
     >>> from layoutviz.repair.recover import open_source
     >>> data = b"odd" + np.sin(np.arange(5000) / 99).astype(">f4").tobytes()
@@ -85,7 +90,11 @@ def choose_types(
     close = [each for each in choices if is_vague or each.cost <= CLOSE * choices[0].cost]
     if hinted:
         return close
-    meant = [each._replace(element=e) for each in close for e in _meanings(sample, each)]
+    meant = [
+        choice._replace(element=meaning)
+        for choice in close
+        for meaning in meanings(choice.element, sample.words(choice.element, choice.phase))
+    ]
     given = block.source.given
     if given is not None and not order and _suits(Element(given.dtype), meant, sample):
         return [Choice(Element(given.dtype), 0, 0)]
@@ -106,12 +115,15 @@ def sample_of(block: ByteLayout, piece: int = PIECE) -> Sample:
     piece = piece if length >= 2 * piece else length
     each = length // piece
     count = block.size // length * each
-    picks = np.linspace(count // 20, count - 1 - count // 20, 4 * max(PIECES * PIECE // piece, 8))
+    needed = max(PIECES * PIECE // piece, MIN_PIECES)
+    picks = np.linspace(count // EDGE, count - 1 - count // EDGE, SPARE_PIECES * needed)
     stretch, place = np.divmod(np.unique(picks.astype(int)), each)
     starts = stretch * length + place * piece
     pieces = block.values.bytes_at(starts[:, None] + np.arange(piece))[..., 0]
-    varied = pieces[(pieces[:, 16:] != pieces[:, :-16]).any(axis=1)]
-    return Sample(varied[:: 1 + varied.size // (PIECES * PIECE)] if len(varied) > 4 else pieces)
+    varied = pieces[(pieces[:, FILL:] != pieces[:, :-FILL]).any(axis=1)]
+    return Sample(
+        varied[:: 1 + varied.size // (PIECES * PIECE)] if len(varied) > SPARE_PIECES else pieces
+    )
 
 
 def _allowed(block: ByteLayout, elements: list[Element], order: str) -> list[Element]:
@@ -139,110 +151,17 @@ def _priced(sample: Sample, of: Element, phase: int, length: int, is_hinted: boo
     """The bits for each byte, times the factors for what is unusual."""
     factor = 1 if phase in (0, length % of.size) else BETWEEN_MARGINS
     if of.stored.names:
-        return Choice(of, phase, factor * _record_bits(sample.stored(of.stored, phase)))
+        return Choice(of, phase, factor * record_bits(sample.stored(of.stored, phase)))
     words = sample.words(of, phase)
-    bits, is_shifted = _step_bits(words, min(of.size, words.itemsize))
-    if of.stored.kind in "fc" if is_hinted else _are_floats(of, words):
-        is_shifted &= np.median(words & 0xFF) > 0  # A round float ends in zeros.
+    bits, is_shifted = step_cost(words, min(of.size, words.itemsize))
+    if is_hinted:
+        has_floats = of.stored.kind in "fc"
     else:
-        factor *= NOT_FLOAT
-    return Choice(of, phase, bits * factor * (SHIFTED_UP if is_shifted else 1))
-
-
-def _are_floats(of: Element, words: np.ndarray) -> bool:
-    """Half of a float64 can pass for a float32, so odd and even places must each hold floats."""
-    if of.size == 4 and words.shape[1] > 1:
-        return is_float(words[:, 0::2]) and is_float(words[:, 1::2]) and _has_exponent(words)
-    return of.size >= 4 and is_float(words) and _has_exponent(words)
-
-
-def _has_exponent(words: np.ndarray) -> bool:
-    """Two small integers make a sane float too, but then its two halves have like top bytes."""
-    used, bits = words[words != 0], 8 * words.itemsize
-    top, middle = (
-        np.bincount((used >> (end - 8) & 0xFF).astype(int), minlength=256)
-        for end in (bits, bits // 2)
-    )
-    return bool(np.minimum(top, middle).sum() < ALIKE * used.size)
-
-
-def _record_bits(records: np.ndarray) -> float:
-    """The mean cost of a record's fields, each from one record to the next."""
-    costs = []
-    for name in records.dtype.names or ():
-        field = records[name].reshape(*records.shape, -1)[..., 0]
-        if field.dtype.names:
-            costs.append(_record_bits(field))
-        elif field.dtype.kind in "iuf" and field.itemsize <= 8:
-            words = field.view(f"{field.dtype.str[0]}u{field.itemsize}")
-            costs.append(_step_bits(words.astype(f"u{field.itemsize}"), field.itemsize, 1)[0])
-    return float(np.mean(costs or [0]))
-
-
-def _step_bits(words: np.ndarray, width: int, channels: int = MAX_CHANNELS) -> tuple[float, bool]:
-    """The bits for each byte that the steps between words take, and if their low byte is idle."""
-    if words.shape[1] < 2:
-        words = words.reshape(1, -1)
-    if words.size < 2:
-        return 8, False
-    if width == 2 and not (words % 257).any():  # Bytes were stretched to 16 bits by doubling.
-        words = words // 257
-    spare = 8 * (words.itemsize - width)  # Shifted to the top, a step wraps round as it should.
-    signed = (words << spare).view(f"i{words.itemsize}")
-    lags = range(1, min(channels, max(words.shape[1] // 4, 1)) + 1)
-    bits, zeros = min(_bits((signed[:, lag:] - signed[:, :-lag]) >> spare) for lag in lags)
-    return bits / width, zeros >= 8
-
-
-def _bits(steps: np.ndarray) -> tuple[float, float]:
-    """The mean length of a code for steps, and how many zeros most of them end in.
-
-    The code gives the places of a step's highest and lowest ones, its sign, and the digits between.
-    """
-    moves = steps[steps != 0]
-    highest, lowest = np.frexp(moves.astype(float))[1], np.frexp((moves & -moves).astype(float))[1]
-    counts = np.append(np.bincount(highest * 65 + lowest), steps.size - moves.size)
-    shares = counts[counts > 0] / steps.size
-    digits = np.maximum(highest - lowest, 1).sum() / steps.size
-    zeros = np.bincount(lowest, minlength=1).argmax() - 1
-    return float(digits - (shares * np.log2(shares)).sum()), float(zeros)
-
-
-def _meanings(sample: Sample, choice: Choice) -> list[Element]:
-    """Floats, signed and unsigned integers of one width all cost alike. These are likely."""
-    of, words = choice.element, sample.words(choice.element, choice.phase)
-    if isinstance(of, Int24):
-        return [of]
-    if _are_floats(of, words):
-        return [element(f"{of.order}f{of.size}")]
-    if (
-        of.size == 8
-        and not (words >> 32).any() | (words == 0).all()
-        and is_float(words.astype("u4"))
-    ):
-        return [element(f"{of.order}f4")]  # with a zero after each, as real values are if complex
-    integer = element(f"{of.order}{'i' if _is_signed(words) else 'u'}{of.size}")
-    typical = half_precision(words) if of.size == 2 else None
-    if typical is None:
-        return [integer]
-    halves = [element(f"{of.order}f2"), BFloat16(np.dtype(f"{of.order}u2"))]
-    return (
-        [halves[0], integer]
-        if HALF_TYPICAL[0] < typical < HALF_TYPICAL[1]
-        else [integer, halves[0]]
-    )
-
-
-def _is_signed(words: np.ndarray) -> bool:
-    """As bytes, signed values pass smoothly from 255 to 0, and unsigned ones from 127 to 128."""
-    turns = words.ravel() / 256.0**words.itemsize
-    low, high = np.sort([turns[:-1], turns[1:]], axis=0)
-    round_the_end = high - low > 7 / 8
-    through_middle = np.count_nonzero((high - low < 1 / 8) & (low < 0.5) & (high > 0.5))
-    if words.itemsize > 1:
-        return bool(np.count_nonzero(round_the_end) >= through_middle)
-    is_grey = (low > 0) & (high < 255 / 256)  # Black beside white is no sign of anything.
-    return bool(np.count_nonzero(round_the_end & is_grey) > 4 * through_middle + turns.size / 200)
+        has_floats = not isinstance(of, Int24) and are_floats(words) and are_ordinary(words)
+    is_round = has_floats and np.median(words & 0xFF) == 0  # Whole numbers end in zeros.
+    factor *= 1 if has_floats else NOT_FLOAT
+    factor *= SHIFTED_UP if is_shifted and not is_round else 1
+    return Choice(of, phase, bits * factor)
 
 
 def _suits(own: Element, likely: list[Choice], sample: Sample) -> bool:
