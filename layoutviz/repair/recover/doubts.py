@@ -9,6 +9,7 @@ from .dropped import GIVE_SHAPE, LOOK, Doubt
 from .element import Element
 from .evidence import (
     MAX_CHANNELS,
+    PIECE,
     SLIGHT,
     TINY,
     Values,
@@ -20,7 +21,7 @@ from .evidence import (
     weigh,
 )
 from .extents import ENOUGH, row_length, strides_of
-from .floats import is_mixed
+from .floats import are_floats, is_mixed
 from .frames import Frame
 from .layout import ByteLayout
 from .periods import periods
@@ -30,6 +31,7 @@ from .types import choose_types
 NOISE = 0.9  # Neighbours this rough are as good as unrelated.
 TALL = 1000  # A picture is seldom this many times as tall as it is wide.
 MAX_STRUCT = 64  # bytes in a row that could as well be one C struct
+PARTS, PART = 4, 1024  # stretches, and their values, whose types are compared
 CLOSE_BITS = 20  # Margins must be this far ahead of the next best.
 MIN_AXIS, MAX_AXIS = 8, 4096  # the extents along which to look for a break
 LINES = 32  # along that axis
@@ -60,10 +62,10 @@ def about_type(
 ) -> Iterator[Doubt]:
     """A type that the user gave is honoured, even where the bytes show floats of another."""
     of = frame.element
-    if not of.stored.names and is_mixed(frame.values.bytes_at(places(frame.size)), of.order):
+    if not of.stored.names and _has_several_types(frame):
         what = "records" if len(block.shape) > 1 else "values"
         remedy = "pass a record `dtype=` such as `'i4, f4'`, or the `shape=` of one part"
-        yield Doubt(f"the {what} are not all of one type, as some are integers", remedy)
+        yield Doubt(f"the {what} are not all of one type", remedy)
     if rivals:
         remedy = "state the byte order, as in `dtype='>f4'`" if is_hinted else GIVE_DTYPE
         yield Doubt(f"the bytes could also be {rivals[0]}", remedy)
@@ -78,6 +80,29 @@ def about_type(
         ):
             reason = f"the bytes look more like {likely} than the dtype that you gave"
             yield Doubt(reason, "leave out `dtype=`, and compare")
+
+
+def _has_several_types(frame: ByteLayout) -> bool:
+    """Whether integers lie among floats, or only some stretches hold floats of one width."""
+    values, order = frame.values, frame.element.order
+    samples = (places(values.size), np.arange(PIECE))  # A header may be left at the start.
+    if any(is_mixed(values.bytes_at(sample), order) for sample in samples):
+        return True
+    if (
+        frame.element.stored.kind != "f"
+        or frame.element.size not in (4, 8)
+        or values.size < PARTS * TINY
+    ):
+        return False
+    length = min(values.size // PARTS, PART) // 8 * 8
+    starts = np.linspace(0, values.size - length, PARTS).astype(int) // 8 * 8
+    parts = [values.bytes_at(start + np.arange(length)).reshape(1, -1) for start in starts]
+    kinds = {
+        tuple(are_floats(part.view(f"{order}u{n}").astype(f"u{n}")) for n in (4, 8))
+        for part in parts
+        if np.unique(part.view("u8")).size > part.size / 8 / 2  # Fill values show no type.
+    }
+    return len(kinds) > 1
 
 
 def about_given_shape(shaped: Shaped, has_records: bool) -> Iterator[Doubt]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...systems.fortran.records import Records
+from ...systems.fortran.records import Record, Records
 from .candidate import Candidate
 from .evidence import TINY
 from .extents import row_length
@@ -58,9 +58,13 @@ def records_used(best: Candidate, block: ByteLayout) -> int:
     return prod(best.frame.shape[: len(block.shape) - 1])
 
 
+def _record_at(records: Records, byte: int) -> Record:
+    return records[int(np.searchsorted(records.offsets, byte, "right")) - 1]
+
+
 def _of_records(best: Candidate, block: ByteLayout, records: Records) -> Iterator[Account]:
     data, order = block.source.data, records.marker.str[0]
-    own_size = records[int(np.searchsorted(records.offsets, block.offset, "right")) - 1].size
+    own_size = _record_at(records, block.offset).size
     yield Account(
         f"The records are: {records}. Their markers, of {records.marker.itemsize} bytes at each "
         "end, are skipped.",
@@ -120,7 +124,7 @@ def _of_margins(
     order = layout.element.order.replace("|", "<")
     start, stop = 0, data.size
     if records is not None:
-        start, size = records[int(np.searchsorted(records.offsets, block.offset, "right")) - 1]
+        start, size = _record_at(records, layout.offset)
         stop = start + size
     where = " in each record" if records_used(best, block) > 1 else ""
     row = layout.element.size * row_length(best.extents)

@@ -19,6 +19,7 @@ from .periods import periods
 from .votes import Votes
 
 LONG = 2000  # A shorter record, among several, may well be a single row.
+MAX_TRIED = 8  # records of one size, in search of one with the given type
 BOUNDARY = 0.3  # how much larger the step out of the array must be than the last step inside it
 
 
@@ -101,7 +102,9 @@ def plain_frames(whole: ByteLayout, shape: Ints) -> Iterator[Frame]:
         found = find_extents(layout.values, layout.shape, may_be_cut=True)
         yield frame._replace(layout=whole_slices(layout, prod(found.extents)), lead=0)
     for axis in range(len(whole.shape) - 1 if -1 not in shape else 0):
-        layout = layout.cropped(axis, 0, 1)  # The shape may be that of the first records alone.
+        # The shape may be that of one step or of one record: the first that is of this type.
+        parts = [layout.cropped(axis, n, n + 1) for n in range(min(layout.shape[axis], MAX_TRIED))]
+        layout = next(filter(_is_of_its_type, parts), parts[0])
         yield frame._replace(layout=layout)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .evidence import MAX_CHANNELS, Values, some_rows
-from .votes import Votes
+from .votes import MARGIN_BITS, SERIES_MARGIN_BITS, Votes
 
 SEAM_BITS = 60  # what a perfect seam adds, for a start at its column
 EVEN_BITS = 100  # A margin costs this more if the rows are even without it, as a dark top row is.
@@ -43,10 +43,17 @@ def find_margins(values: Values, row: int) -> Margins:
     even = header + by_spare.max(axis=0)[spare]
     start = int(even.argmax())
     if values.size % row and even[start] < header.max() + trailer.max() - CUT_BITS:
-        return Margins(int(header.argmax()), values.size - int(trailer.argmax()), 0)
+        return Margins(_unaided(header), values.size - _unaided(trailer), 0)
     ends = by_spare[:, spare[start]]
     stop = values.size - int(ends.argmax()) * row - int(spare[start])
     return Margins(start, stop, min(lead_of(even), lead_of(ends)))
+
+
+def _unaided(totals: np.ndarray) -> int:
+    """The length of the best margin, if it is plain enough with no whole rows to bear it out."""
+    return (
+        int(totals.argmax()) if totals.max() - totals[0] > SERIES_MARGIN_BITS - MARGIN_BITS else 0
+    )
 
 
 def lead_of(scores: np.ndarray) -> float:

@@ -83,7 +83,8 @@ class Votes:
         is_copy = (here == below).all(axis=1)
         votes[is_copy] = np.where(here[is_copy].any(axis=1), -ABSTAIN_BITS, ZERO_VOTE * len(lanes))
         repeats = (here == beside).all(axis=1) & (here != here[:, :1]).any(axis=1)
-        is_fill = repeats | np.roll(repeats, channels)
+        twice = repeats & np.roll(repeats, -channels)  # Once is just two like channels.
+        is_fill = twice | np.roll(twice, channels) | np.roll(twice, 2 * channels)
         votes[is_fill | np.isin(_as_items(here), self._common)] = -ABSTAIN_BITS
         return votes
 

@@ -19,6 +19,7 @@ open(1, file='in', access='stream', convert='little_endian'); read(1) f, steps, 
 call start('winds'); do n = 1, 9; write(2) 0.5d0 * n; write(2) f + n; write(2) n - f; end do
 call start('two');   write(2) f; write(2) f(1:30,:)
 call start('mask');  write(2) f, mask
+call start('masks'); write(2) f; write(2) mask
 call start('rows');  do n = 1, 60; write(2) n, f(n,:); end do
 call start('wide');  do n = 1, 60; write(2) n, real(f(n,:), 8); end do
 call start('times'); do n = 1, 60; write(2) sqrt(real(n)), f(n,:); end do
@@ -91,6 +92,11 @@ class TestGfortran:
             found = recover(written("mask"), F.shape, dtype)
             assert same(found.array, expected) and not found.sure
 
+    def test_a_type_picks_among_records_of_one_size(self, written):
+        for dtype, expected in {"f4": F, "int32": MASK}.items():
+            found = recover(written("masks"), F.shape, dtype)
+            assert same(found.array, expected) and "header" not in str(found)
+
     def test_rows_after_their_index(self, written):
         assert same(recover(written("rows")).array, F.T)
         assert same(recover(written("rows"), F.shape).array, F)
@@ -123,6 +129,15 @@ class TestGfortran:
         time, u, _ = (each.first for each in lv.fortran.records(written("winds")).series())
         assert guess_record(source, time).array.tolist() == [0.5]
         assert same(guess_record(source, u).array, F + 1)
+
+
+def test_floats_of_two_widths_are_not_surely_one_array():
+    assert not recover(F.tobytes() + terrain()[:60, :85].astype("f8").tobytes()).sure
+
+
+def test_a_header_in_a_buffer_of_old_values_is_not_surely_a_plane():
+    header = np.int32([60, 85, 7]).tobytes() + F.tobytes("F")[12:]
+    assert not recover(header + STEPS.tobytes("F")).sure
 
 
 @pytest.mark.parametrize("between", [b"", b"\0" * 6])
