@@ -88,6 +88,29 @@ def unflatten(x: Array, dim: Any, sizes: Any) -> Array:
     return x.view((*x.shape[:axis], *read_ints(sizes, "sizes"), *x.shape[axis + 1 :]))
 
 
+@TORCH.operation("narrow")
+def narrow(x: Array, dim: Any, start: Any, length: Any) -> Array:
+    """Unlike a slice, it refuses to reach past the end of the axis."""
+    axis, start, length = (
+        read_axis(dim, x.ndim),
+        read_int(start, "start"),
+        read_int(length, "length"),
+    )
+    size = x.shape[axis]
+    first = start + size if start < 0 else start
+    if not 0 <= first <= first + length <= size:
+        raise LayoutError(
+            f"start={start} and length={length} do not fit axis {axis}, whose size is {size}. "
+            "The last argument is a length, and not an end."
+        )
+    return x[(ALL,) * axis + (slice(first, first + length),)]
+
+
+@TORCH.operation("select")
+def select(x: Array, dim: Any, index: Any) -> Array:
+    return x[(ALL,) * read_axis(dim, x.ndim) + (read_int(index, "index"),)]
+
+
 @TORCH.operation("squeeze")
 def squeeze_ones(x: Array, *dims: Any, dim: Any = None) -> Array:
     """Unlike NumPy, torch passes over a named axis whose size is not 1."""

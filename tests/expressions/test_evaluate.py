@@ -18,7 +18,8 @@ NUMPY = """.T|.reshape(-1, 2, order='F')|.ravel('F')|.flatten('F')|.flatten(orde
 |.squeeze()|[:, [1, 0]]|[[True, False]]|[[[0], [1]], [0, 1]]"""
 TORCH = """.view(-1)|.view(2, -1)|.view((3, 2, -1))|.permute(2, 0, 1)|.transpose(1, 2)|.contiguous()
 |.flatten(1)|.flatten(end_dim=1)|.flatten(2, 1)|.unflatten(-1, (2, -1))|.unsqueeze(1)
-|.movedim(0, -1)|.clone()|.flip(0)|.roll(1, -1)|.roll(5)|.fliplr()"""
+|.movedim(0, -1)|.clone()|.flip(0)|.roll(1, -1)|.roll(5)|.fliplr()
+|.narrow(1, 1, 2)|.narrow(-1, -3, 2)|.narrow(0, 2, 0)|.narrow(0, 1, -1)|.select(1, -1)|.select(0, 2)"""
 
 
 def chains(steps):
@@ -59,6 +60,7 @@ def test_a_chain_gives_what_torch_gives(steps):
         ("x.reshape(5, 5)", "keeps all 24 elements"),
         ("x.reshape(4, 6, oder='F')", "oder"),
         ("x.ravel(order='C', order='F')", "repeated"),
+        ("x.narrow(2, 1, 4)", "a length, and not an end"),
         ("torch.save(x, 'a')", "cannot use"),
         ("raw.reshape(2, 2)", "np.frombuffer"),
         ("1 / 0", "ZeroDivisionError"),
@@ -103,6 +105,7 @@ def test_a_refusal_gives_its_cause(text, said):
         *("np.flip(m=x, axis=0)", "x.reshape(np.array([4, -1]))", "x[np.array([1, 0])]"),
         *("t.roll(1, 0)", "t.clone()", "t[:1].expand(5, -1, -1)", "torch.flip(t, [0])"),
         *("torch.permute(t, (2, 0, 1))", "t.view(torch.Size([4, 6]))", "t.flatten(1).t()"),
+        *("t.narrow(2, 1, 2)", "torch.narrow(t, dim=-2, start=-2, length=2)", "t.select(1, 2)"),
         "t[None].contiguous(memory_format=torch.channels_last)",
     ],
 )
