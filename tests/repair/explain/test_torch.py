@@ -255,3 +255,10 @@ def test_a_transposed_dense_weight_comes_with_a_warning():
 
 def test_a_flatten_with_the_wrong_number_of_features():
     assert "in_features" in explained(torch.zeros(64, 16, 4, 4).view, -1, 400).fix
+
+
+def test_a_transpose_that_is_spelt_for_a_matrix_or_for_numpy():
+    x = torch.arange(24).reshape(2, 3, 4)
+    assert fixed(explained(x.t), x).tolist() == [matrix.t().tolist() for matrix in x]
+    why = explained(x.transpose, 2, 0, 1)
+    assert fixed(why, x, order=(2, 0, 1)).tolist() == x.numpy().transpose(2, 0, 1).tolist()

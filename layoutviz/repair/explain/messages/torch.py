@@ -121,6 +121,22 @@ TABLE: Messages = {
         "To convert the values, use `x.astype(dtype)` in NumPy or `x.to(dtype)` in torch. "
         "To reread the bytes, flatten the array first, or trim its last axis.",
     ),
+    r"t\(\) expects a tensor with <= 2 dimensions": Answer(
+        STRIDES,
+        "`t()` transposes one matrix, and this tensor has more than two axes.",
+        "To transpose each matrix of a batch, swap the last two axes. `.T` would reverse them all. "
+        "For another order, use `permute`.",
+        "x.transpose(-2, -1)",
+        "With your tensor as `x`, in place of `x.t()`",
+        could_be_x=lambda array: len(array.shape) > 2,
+    ),
+    r"transpose\(\) takes 2 positional arguments but [3-9] were given": Answer(
+        STRIDES,
+        "Torch's `transpose` swaps two axes. It is NumPy's that takes an order of all the axes.",
+        "Give the same order to `permute`.",
+        "x.permute(order)",
+        "With your tensor as `x`, and the order that you asked for as `order`",
+    ),
     r"required rank (?P<rank>[45]) tensor to use channels_last": _memory_format,
     r"(?: (?P<input> must have the same dtype, but got | to have the same dtype, but got:"
     r"| Input d?type \( | Found dtype) | expected scalar type) (?:torch\.(?:cuda\.)?)?"
