@@ -29,7 +29,7 @@ test-browser: docs $(VENV)/.test build/.export  ## real JupyterLab and the site,
 	$(PY) -m pytest -m browser tests/browser
 
 test-wasm: runtime $(RUNTIME)/.test  ## the core's tests, in the site's 32-bit Python
-	node scripts/wasm_pytest.mjs tests/core
+	node scripts/wasm_pytest.mjs tests/core tests/repair/diagnose/test_numpy_alone.py
 
 test-install: $(VENV)/.course $(VENV)/.test  ## the course, installed from a wheel and from git
 	$(PY) -m pytest -m install tests/test_install.py

@@ -74,9 +74,6 @@ def merged_axes(shape: Sequence[int], strides: Sequence[int]) -> list[tuple[int,
     return merged
 
 
-runs = merged_axes
-
-
 def reach(shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> range:
     """From the lowest offset that is read to the highest; empty if nothing is read.
 
