@@ -19,7 +19,8 @@ NUMPY = """.T|.reshape(-1, 2, order='F')|.ravel('F')|.flatten('F')|.flatten(orde
 TORCH = """.view(-1)|.view(2, -1)|.view((3, 2, -1))|.permute(2, 0, 1)|.transpose(1, 2)|.contiguous()
 |.flatten(1)|.flatten(end_dim=1)|.flatten(2, 1)|.unflatten(-1, (2, -1))|.unsqueeze(1)
 |.movedim(0, -1)|.clone()|.flip(0)|.roll(1, -1)|.roll(5)|.fliplr()
-|.narrow(1, 1, 2)|.narrow(-1, -3, 2)|.narrow(0, 2, 0)|.narrow(0, 1, -1)|.select(1, -1)|.select(0, 2)"""
+|.narrow(1, 1, 2)|.narrow(-1, -3, 2)|.narrow(0, 2, 0)|.narrow(0, 1, -1)
+|.select(1, -1)|.select(0, 2)"""
 
 
 def chains(steps):
