@@ -49,7 +49,8 @@ class Screen(page.Displayed):
         alt: str,
     ) -> None:
         is_bytes = values.dtype == np.uint8
-        numbers = np.where(stray, np.nan, image.as_floats(values))
+        numbers = values.astype(np.float32) if is_bytes else image.as_floats(values)
+        numbers[stray] = np.nan
         scaled = _scaled(numbers, is_bytes)
         if values.ndim == 2:
             top = _lines(scaled, stray)
@@ -80,7 +81,10 @@ def _scaled(numbers: np.ndarray, is_bytes: bool) -> np.ndarray:
     known = known[:: COLOUR_THINNING**2] if len(known) > MIN_THINNED else known
     known = np.nan_to_num(known) if is_bytes else known
     low, high = image.value_range([image.Sample(known, known, [], None, [], is_bytes)])
-    return (numbers.clip(low, high) - low) / (high - low or 1)
+    scaled = numbers.clip(low, high)
+    scaled -= low
+    scaled /= high - low or 1
+    return scaled
 
 
 def _picture(

@@ -20,7 +20,7 @@ from tests.browser.site import (
     tab_to,
     visitor,
 )
-from tests.browser.steering import make_moves, slider
+from tests.browser.steering import make_moves, number, slider
 from tests.interactive.raw_files import CASES
 
 pytestmark = pytest.mark.browser
@@ -271,9 +271,9 @@ def test_a_lessons_viewer_starts_python_at_the_first_move_and_keeps_its_setting(
     expect(viewer).to_contain_text('offset=24, count=8686).reshape((86, 101), order="F")')
 
     steps = tab.locator(".lv-viewer").last
-    expect(steps).not_to_contain_text("40832")  # The lesson asks for it.
+    assert "40832" not in steps.inner_html()  # The lesson asks for it.
     make_moves(steps, [("record", "2, 5, … 26: 9 × 20,400 bytes")])
-    expect(steps).to_contain_text("20428, (4, 240, 40832)")
+    expect(number(steps, "Stride of axis 2")).to_have_value("40832")
 
 
 def test_a_file_past_the_stated_limit_is_refused_before_python_loads(tab, tmp_path):

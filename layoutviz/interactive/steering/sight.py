@@ -65,12 +65,10 @@ def described(layout: ByteLayout) -> str:
 
 def _sample(setting: Setting, windows: list[range]) -> np.ma.MaskedArray:
     """The values to draw, with the axes (down, across, colour), or (across, colour) for lines."""
-    down, across, colour = setting.roles
-    indices = []
-    for taken in windows:
-        count = len(taken) if down is None else min(len(taken), MAX_SAMPLES)
-        steps = np.arange(count, dtype=np.int64) * (len(taken) - 1) // max(count - 1, 1)
-        indices.append(taken.start + steps)
+    down, _, colour = setting.roles
+    # Every n-th index: uneven steps would put kinks of their own into a slanting edge.
+    steps = [1 if down is None else -(-len(taken) // MAX_SAMPLES) for taken in windows]
+    indices = [np.arange(w.start, w.stop, step, np.int64) for w, step in zip(windows, steps)]
     shown = [axis for axis in setting.roles if axis is not None]
     hidden = [axis for axis in range(setting.rank) if axis not in shown]
     sides = [len(indices[axis]) for axis in shown if axis != colour]
@@ -85,11 +83,11 @@ def _subscript(taken: range, size: int, is_on_show: bool) -> str:
 
 def _values_in(sample: np.ma.MaskedArray) -> str:
     """The range of the values. A marker or a wrong type shows in it sooner than in the colours."""
-    values, noun = sample.compressed(), "Values"
+    values, noun = sample.compressed() if np.ma.is_masked(sample) else sample.data, "Values"
     with np.errstate(all="ignore"):  # Misread bytes hold signalling NaNs.
         if values.dtype.kind == "c":
             values, noun = np.abs(values), "Magnitudes"
-        finite = values[np.isfinite(values)]
+        finite = values[np.isfinite(values)] if values.dtype.kind == "f" else values
     if not finite.size:
         return "No value that is drawn is a finite number."
     low, high = (f"{x:.5g}" if isinstance(x, float) else f"{x:,}" for x in _ends(finite))
