@@ -64,6 +64,8 @@ def everywhere(test: Callable[[np.ndarray], np.ndarray], a: np.ndarray) -> bool:
 def extremes(a: np.ndarray) -> tuple[float, float]:
     """The least and the greatest finite value, or zeros if there is none."""
     low, high = a.real.min(), a.real.max()
+    if a.dtype.kind in "iu":  # As floats, nanosecond timestamps would lose their last digits.
+        return int(low), int(high)
     if not np.isfinite([low, high]).all():
         finite = a.real[np.isfinite(a)]
         low, high = (finite.min(), finite.max()) if finite.size else (0, 0)

@@ -56,6 +56,8 @@ class Repair:
         Flipping part of an axis, or splitting off 2 twice, is also a way to roll or to reorder
         blocks. A transpose before a crop is also a way to undo a blocked format.
         """
+        if any(finding.names_the_reordering for finding in self.pair.before):
+            return False  # Two reorderings are tried last, so nothing simpler is left.
         steps = self.reordering.steps
         shapes = [step.shape for step in steps if isinstance(step, Reshape)]
         flips_a_part = bool(shapes) and any(isinstance(step, Flip) for step in steps[:-1])

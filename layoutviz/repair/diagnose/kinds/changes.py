@@ -69,6 +69,8 @@ def offsets(given: Given, precision: str) -> Iterator[Finding]:
     slack = noise_of_an_offset(given, precision)
     if low == high or least == most or slack > OFFSET_NOISE * (high - low):
         return
+    if given.precision is None and np.result_type(given.expected, given.got).kind == "f":
+        return  # No integer type holds both int64 and uint64.
     gaps = [least - low, most - high]
     slacks = [slack]
     if given.asked is not None:
@@ -79,7 +81,7 @@ def offsets(given: Given, precision: str) -> Iterator[Finding]:
     if given.got.size > given.expected.size:  # Padding may hide both.
         found += [sign * usual for usual in USUAL_OFFSETS for sign in (1, -1)]
     for offset in dict.fromkeys(found):
-        if offset and np.isfinite(offset):
+        if offset and np.isfinite(float(offset)):
             yield _offset(given, offset)
 
 
@@ -121,7 +123,7 @@ def scales(given: Given, precision: str) -> Iterator[Finding]:
         return
     ends = (sorted(both, key=abs, reverse=True) for both in ((high, low), (most, least)))
     ratios = [wanted / held for wanted, held in zip(*ends) if held]
-    if np.isclose(low, -high, atol=0):
+    if np.isclose(float(low), -float(high), atol=0):
         ratios.append(-ratios[0])
     if given.asked or given.got.size > given.expected.size:  # Noise or padding may hide them.
         ratios.append(USUAL_SCALE if abs(ratios[0]) > 1 else 1 / USUAL_SCALE)

@@ -66,7 +66,7 @@ def _scale_and_offset(given: Given, e: np.ndarray, g: np.ndarray) -> list[str]:
         return []
     factor = (most - least) / (high - low) if high > low else 0
     shift, tolerance = least - factor * low, Tolerance(atol=ON_A_LINE * (most - least))
-    if np.isclose(factor, 1) or not values.agree(g, factor * e + shift, tolerance):
+    if not factor or np.isclose(factor, 1) or not values.agree(g, factor * e + shift, tolerance):
         return []
     return [
         f"Sorted, got is {factor:.6g} × expected {shift:+.6g}: a normalisation, or other units?"

@@ -86,7 +86,8 @@ def _repaired(given: Given, repairs: list[Repair]) -> Diagnosis:
     evidence.insert(0, f"This gives the expected {'values' if labels else 'array'}. {checked}")
     rival = next((repair for repair in repairs[1:] if _move_differently(best, repair)), None)
     if rival:
-        verdict = f"Ambiguous: several repairs fit, since values repeat. The simplest: {verdict}"
+        several = "Ambiguous: several repairs fit, since values repeat."
+        verdict = f"{verdict} {several}" if given.matches else f"{several} The simplest: {verdict}"
         evidence.append(
             f"`{spelling.code(given, rival.steps)}` fits too. To tell them apart, send distinct "
             "values, such as 0, 1, 2, …, the same way."
