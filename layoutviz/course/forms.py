@@ -116,7 +116,7 @@ def axes(layout: Layout, right: Ints, first: int = 0) -> Form:
 
 def unquoted(text: str, _: Data) -> str:
     """A typed word, without quotes, a full stop or a comment."""
-    return text.partition("#")[0].strip().removesuffix(".").strip("\"'`“”‘’")
+    return text.partition(" #")[0].strip().removesuffix(".").strip("\"'`“”‘’")
 
 
 def word(*options: str) -> Form:

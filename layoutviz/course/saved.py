@@ -40,7 +40,8 @@ def standard_name(name: object) -> str:
 
 def files_in(folder: Path) -> list[Path]:
     """The notebooks that lie directly in a folder, and the site's exports, whole or damaged."""
-    exports = [path for path in folder.glob("*.json") if _names_our_format(path)]
+    # As well as .json, this takes .JSON and .json.txt, which mail programs make of it.
+    exports = [path for path in folder.glob("*.[jJ][sS][oO][nN]*") if _names_our_format(path)]
     paths = [*folder.glob("*.ipynb"), *exports]
     return sorted(path for path in paths if not path.name.startswith("."))
 
