@@ -12,6 +12,7 @@ from .. import sizes
 from .evidence import MAX_CHANNELS, TINY, Values, excess, places, some_rows, weigh
 from .extents import find_extents, row_length
 from .floats import are_floats, is_mixed
+from .labels import READ, is_label
 from .layout import ByteLayout
 from .margins import find_margins, lead_of
 from .padding import find_padding, is_filler
@@ -39,9 +40,10 @@ def find_frame(whole: ByteLayout) -> Frame:
     options = {row: find_margins(values, row) for row in lengths}
     row = max(options, key=lambda row: _strength(whole.cropped(-1, *options[row][:2]), row))
     start, stop, lead = options[row]
-    # Where the rows come out even as they are, a blank row is more likely a border.
-    is_blank = _is_blank(values, 0, start) and _is_blank(values, stop, length)
-    if (start, stop) == (0, length) or (is_blank and row > MAX_CHANNELS and length % row == 0):
+    # Where the rows come out even as they are, a strange row is more likely a border or a pole.
+    is_even = row > MAX_CHANNELS and length % row == 0
+    is_written = _is_written(values, 0, start) or _is_written(values, stop, length)
+    if (start, stop) == (0, length) or (is_even and not is_written):
         start, stop, lead = 0, length, inf
     inside = whole.cropped(-1, start, stop)
     for period in dict.fromkeys([row, *lengths]):
@@ -72,6 +74,12 @@ def _strength(layout: ByteLayout, row: int) -> float:
 
 def _first_stretch(layout: ByteLayout) -> Values:
     return replace(layout, shape=layout.shape[-1:], strides=layout.strides[-1:]).values
+
+
+def _is_written(values: Values, start: int, stop: int) -> bool:
+    """Whether these values are text, or a few numbers and then blank."""
+    data = values.bytes_at(np.arange(start, min(stop, start + READ))).ravel()
+    return not _is_blank(values, start, stop) and is_label(data, "<", ())
 
 
 def _is_blank(values: Values, start: int, stop: int) -> bool:

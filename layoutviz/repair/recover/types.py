@@ -57,6 +57,7 @@ class Choice(NamedTuple):
     element: Element
     phase: int  # the bytes before the first whole value
     cost: float
+    has_floats: bool = False
 
 
 def choose_types(
@@ -85,6 +86,9 @@ def choose_types(
         for each in allowed
         for phase in _phases(each, length)
     ]
+    # The digits of a float64 such as n / 255 repeat, which makes narrower words cheaper still.
+    if any(each.has_floats and each.phase in (0, length % each.element.size) for each in choices):
+        choices = [each for each in choices if each.has_floats or block.size < TINY]
     choices.sort(key=lambda choice: choice.cost)
     is_vague = block.size < TINY or sample.pieces.min() == sample.pieces.max()
     close = [each for each in choices if is_vague or each.cost <= CLOSE * choices[0].cost]
@@ -161,7 +165,7 @@ def _priced(sample: Sample, of: Element, phase: int, length: int, is_hinted: boo
     is_round = has_floats and np.median(words & 0xFF) == 0  # Whole numbers end in zeros.
     factor *= 1 if has_floats else NOT_FLOAT
     factor *= SHIFTED_UP if is_shifted and not is_round else 1
-    return Choice(of, phase, bits * factor)
+    return Choice(of, phase, bits * factor, has_floats)
 
 
 def _suits(own: Element, likely: list[Choice], sample: Sample) -> bool:

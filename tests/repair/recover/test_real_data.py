@@ -36,7 +36,14 @@ def test_each_type_in_each_order(dtype, order):
 
 @pytest.mark.parametrize(
     "array",
-    [P, P[..., 0], P.astype("u2") * 257, (P[..., 0] - 128).view("i1"), P / np.float32(255)],
+    [
+        P,
+        P[..., 0],
+        P.astype("u2") * 257,
+        (P[..., 0] - 128).view("i1"),
+        P / np.float32(255),
+        P / 255,
+    ],
     ids=lambda array: f"{array.dtype} {array.shape}",
 )
 def test_photographs(array):
