@@ -255,7 +255,7 @@ def strided_view(buffer: Any, layout: Layout, who: str) -> np.ndarray:
         raise LayoutError(
             f"The view of {who} ({describe(layout)}) reaches slots {span.start} to "
             f"{span.stop - 1}, outside its buffer of {len(buffer)}. "
-            "Pass a longer buffer, or mend the strides and offset."
+            "Pass a longer buffer, or fix the strides and offset."
         )
     strides = [s * buffer.strides[0] * (n > 1) for n, s in zip(layout.shape, layout.strides)]
     return as_strided(buffer[layout.offset :], layout.shape, strides)

@@ -163,7 +163,7 @@ def _only_a_part(given: Given, other_way: Repair) -> Diagnosis:
 def _misread(given: Given, misread: Misread) -> Diagnosis:
     text: Text = [
         f"No repair, since values were lost. {misread.cause}",
-        "Mend the code that reads the memory.",
+        "Fix the code that reads the memory.",
         *sentences.if_too_small(given),
         _joined(misread.evidence, sentences.tolerance_asked(given)),
     ]
