@@ -61,6 +61,8 @@ def _first_answer(facts: Facts) -> Answer | None:
     if said := [answer for clue in _WORD_CLUES if (answer := clue(facts))]:
         arrays = [named.array for named in facts.line.arrays]
         first, *others = sorted(said, key=lambda answer: not any(map(answer.could_be_x, arrays)))
+        if any(map(first.could_be_x, arrays)):
+            others = [other for other in others if any(map(other.could_be_x, arrays))]
         also = tuple(f"It could also be this. {other.cause} {other.fix}" for other in others)
         return replace(first, notes=first.notes + also)
     if not facts.is_about_shapes:

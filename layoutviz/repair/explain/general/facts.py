@@ -29,6 +29,8 @@ _FOR_VALUES = r"(array|tensor)\($"
 
 # Numbers that are not sizes
 _AXIS = r"(?:\b(?:axis|dim|dimension)[ =]|\b(?:size|shape)[(\[])(-?\d{1,2})\b"
+# An axis that need not be at fault: the one along which `cat` joins, or one factor's in `matmul`
+_OTHER_AXIS = r"(?:except in|its core) dimension \d{1,2}"
 _RANK = r"\b(\d)[- ]?(?:d|dims?|dimensional|dimensions)\b|\b(?:ndim|rank)[ =]+(\d)\b"
 _PLACE = (
     r"\b(?:index|indices|operand|entry|number|argument|line|position|element|layer)[ :#=]+-?\d+"
@@ -45,8 +47,8 @@ class Role(Enum):
 
 
 _CUES = {
-    Role.HELD: r"got|given|found|received|passed|from|actual|input|data|value|mask|provided"
-    r"|not support\w*|unsupported|instead of|feed",
+    Role.HELD: r"got|given|found|received|passed|(?<!different )from|actual|input|data|value|mask"
+    r"|provided|not support\w*|unsupported|instead of|feed",
     Role.WANTED: r"expect\w*|into|imply|must|should|requir\w*|target|want\w*|need\w*|supports?"
     r"|desired|requested|only",
 }
@@ -126,6 +128,7 @@ def facts_in(message: str, line: Line) -> Facts:
     """
     words = _tidied(message)
     shapes, strides, rest = _lists(words)
+    rest = re.sub(_OTHER_AXIS, " ", rest)
     axes = re.findall(_AXIS, rest, re.IGNORECASE)
     ranks = tuple(int(a or b) for a, b in re.findall(_RANK, rest, re.IGNORECASE))
     rest = re.sub(f"{_AXIS}|{_RANK}|{_PLACE}", " ", rest, flags=re.IGNORECASE)

@@ -1,5 +1,6 @@
 """A size that is wrong on one axis, in an array that has the right size on another."""
 
+from collections import Counter
 from itertools import permutations
 
 from ....core.typed import Ints
@@ -22,6 +23,16 @@ def moved(shape: Ints, move: MoveAxis) -> Ints:
     size = sizes.pop(move.source)
     sizes.insert(move.destination % len(shape), size)
     return tuple(sizes)
+
+
+def not_by_reshape(fix: str, shape: Ints, move: MoveAxis) -> str:
+    """The fix, with a warning if a reshape of an array of this shape would differ from the move.
+
+    >>> not_by_reshape("Move it.", (1, 5), MoveAxis(0, 1))
+    'Move it.'
+    """
+    before, after = ([n for n in sizes if n != 1] for sizes in (shape, moved(shape, move)))
+    return fix if before == after and len(set(before)) == len(before) else f"{fix} {SCRAMBLES}"
 
 
 def size_on_other_axis(shape: Ints, axis: int, wanted: int, facts: Facts) -> Answer | None:
@@ -47,7 +58,7 @@ def size_on_other_axis(shape: Ints, axis: int, wanted: int, facts: Facts) -> Ans
         is_channels = len(shape) - 1 in (source, axis) and min(source, axis) <= 1
         cause += ", as with channels first against channels last." if is_channels else "."
     code = as_code([step], "x", for_torch=facts.is_torch(shape))
-    fix = f"Move that axis. {SCRAMBLES}"
+    fix = not_by_reshape("Move that axis.", shape, MoveAxis(source, axis))
     return Answer(lesson, f"{cause} {OR_WRONG}", fix, code, _IF_SO, could_be_x=of_shape(shape))
 
 
@@ -77,7 +88,7 @@ def axis(facts: Facts) -> Answer | None:
     if len(roles) == 1 and facts.axis is not None and len(shapes) == 1:
         return _one_size(shapes[0], min(roles), facts)
     shape = _only_holder(set(roles), shapes) if len(roles) == 2 else None
-    if shape is None:
+    if shape is None or _is_beyond_a_transpose(shape, facts):
         return None
     wanted, got = sorted(roles, key=lambda size: roles[size].value)
     if facts.axis is not None and -len(shape) <= facts.axis < len(shape):
@@ -87,6 +98,15 @@ def axis(facts: Facts) -> Answer | None:
     if (roles[wanted], roles[got]) != (Role.WANTED, Role.HELD):
         return _either_way(shape, wanted, got, facts)
     return size_on_other_axis(shape, _axis_of(got, shape), wanted, facts)
+
+
+def _is_beyond_a_transpose(shape: Ints, facts: Facts) -> bool:
+    """Whether the message wants a whole shape of this rank, and no order of the axes gives it."""
+    targets = [one.numbers for one in facts.shapes if one.role is Role.WANTED]
+    whole = [target for target in targets if len(target) == len(shape) and ANY not in target]
+    # A size of 1 may be broadcast, so it needs no partner.
+    sizes = Counter(size for size in shape if size > 1)
+    return any(sizes - Counter(target) for target in whole)
 
 
 def _one_size(shape: Ints, wanted: int, facts: Facts) -> Answer | None:
@@ -181,7 +201,8 @@ def _channels_at(shape: Ints, real: int, taken: int, is_torch: bool) -> Answer:
     cause = f"The image {shape} probably has its channels {side}, and {shape[taken]:,} was taken "
     cause += "for their number."
     code = as_code([MoveAxis(real, taken)], "x", for_torch=is_torch)
-    fix, given = f"Move the channel axis. {SCRAMBLES}", "With the image as `x`"
+    fix = not_by_reshape("Move the channel axis.", shape, MoveAxis(real, taken))
+    given = "With the image as `x`"
     return Answer(INTERLEAVING, cause, fix, code, given, could_be_x=of_shape(shape))
 
 

@@ -3,10 +3,10 @@
 from math import prod
 
 from ....core.typed import Ints
-from ...steps import Reshape, Transpose, as_code
+from ...steps import MoveAxis, Reshape, Transpose, as_code
 from ..answer import FORTRAN, VIEWS, Answer, of_shape
 from .facts import Facts
-from .misplaced import OR_WRONG, SCRAMBLES, size_on_other_axis
+from .misplaced import OR_WRONG, not_by_reshape, size_on_other_axis
 
 _PRODUCT = (
     r"multipli|not aligned|matmul|\bdot\b|inner dim|contracting|batch2|matrix size|mismatch for sum"
@@ -70,5 +70,5 @@ def _transposed(left: Ints, right: Ints, inner: int, facts: Facts) -> Answer | N
     *batch, rows, columns = range(len(shape))
     code = as_code([Transpose((*batch, columns, rows))], "x", for_torch=facts.is_torch(shape))
     given = f"If it is the {side} one, with that factor as `x`"
-    fix = f"Transpose that factor. {SCRAMBLES}"
+    fix = not_by_reshape("Transpose that factor.", shape, MoveAxis(rows, columns))
     return Answer(FORTRAN, cause + OR_WRONG, fix, code, given, could_be_x=of_shape(shape))

@@ -152,13 +152,22 @@ def _size_one_axes(pair: Pair, facts: Facts) -> Answer | None:
     return _answer(SIZE_ONE, cause, fix, held, Reshape(wanted), facts)
 
 
+def is_split_or_merge(one: Ints, other: Ints) -> bool:
+    """Whether merging neighbouring axes of one of these shapes gives the other.
+
+    >>> is_split_or_merge((8, 3, 10, 10), (8, 3, 100)), is_split_or_merge((8, 3, 100), (8, 100, 3))
+    (True, False)
+    """
+    cuts, other_cuts = (set(accumulate(_long(shape)[::-1], mul)) for shape in (one, other))
+    return cuts <= other_cuts or other_cuts <= cuts
+
+
 def _same_size(pair: Pair, facts: Facts) -> Answer | None:
     held, wanted, _ = pair
     if prod(held) != prod(wanted) or abs(prod(held)) == 1 or held.count(ANY) > 1:
         return None
     cause = f"The shapes {_text(held)} and {_text(wanted)} hold the same number of values, so "
-    cuts, other_cuts = (set(accumulate(_long(shape)[::-1], mul)) for shape in (held, wanted))
-    if not (cuts <= other_cuts or other_cuts <= cuts):
+    if not is_split_or_merge(held, wanted):
         cause += "probably the same values were given another shape."
         fix = "Find where that happened. A reshape would end the error, but these shapes are not "
         fix += "just a split or a merge apart, so it could scramble the values."

@@ -25,7 +25,10 @@ _PACKED = (
     r"|unit stride|stride\(-?\d\) ?(==|!=|must be) ?1|strides? of 1\b"
 )
 # Other things that can be contiguous
-_NOT_MEMORY = r"label|indices|\bids\b|classes|\branks\b|range|dates|\bkeys\b|region|sparse|chunk"
+_NOT_MEMORY = (
+    r"label|indices|\bids\b|classes|\branks\b|range|dates|\bkeys\b|region|sparse|chunk"
+    r"|\btime (index|steps|series)|intervals|\bbounds\b"
+)
 _BYTE_ORDER = r"byte[- ]?order|endian|non-native|byte-?swap|(dtype|type|format)\W{1,4}>[fiuc]\d"
 _CHANNEL_NAME = (
     r"\b[NB]?(?:C(?:D?HW|W|L)|(?:D?HW|W|L)C)\b(?<!\b..)|(?i:channels?[-_ ](?:first|last))"

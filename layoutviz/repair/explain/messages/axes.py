@@ -32,11 +32,11 @@ def _convolution(hit: Hit) -> Answer | None:
         f"The input has {count(shape[1], 'channel')}, and the layer was built for {wanted}."
     )
     if _looks_channels_first(shape):
-        cause = f"Two causes fit. Probably this one: {miscounted} Or this one: {last}"
+        cause = f"Two causes fit, and the first is likelier. (1) {miscounted} (2) {last}"
         fix = f"If axis 1 does hold the channels, give the layer `in_channels={shape[1]}`. Only if "
         fix += f"they are last, use `{code}` with the input as `x`: otherwise that scrambles it."
         return Answer(INTERLEAVING, cause, fix)
-    cause = f"Two causes fit. Probably this one: {last} Or the channel count is wrong: {miscounted}"
+    cause = f"Two causes fit, and the first is likelier. (1) {last} (2) {miscounted}"
     fix = f"If the channels are last, move that axis. {SCRAMBLES} If not, change `in_channels`."
     given = "If the channels are last, with the input as `x`"
     return Answer(

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from ....core.strides import take
 from ....draw import table
+from ...steps import Transpose, as_code
 from ..answer import PORTING, Answer
 from ..general.shapes import Pair, related
 from ..text import NUMBERS
@@ -22,13 +24,28 @@ _FITS_AND_IS_WRONG = (
 )
 
 
+def _parameter(pair: Pair, hit: Hit) -> Answer | None:
+    """How one parameter's two shapes relate. For a square kernel they leave the order open."""
+    answer = related([pair], hit.facts("torch"))
+    *kernel, inputs, outputs = range(max(len(pair.held), 2))
+    order = (outputs, inputs, *kernel)
+    if not answer or answer.code or not kernel or take(pair.held, order) != pair.wanted:
+        return answer
+    cause = f"The shapes {pair.held} and {pair.wanted} have the same sizes. Probably the "
+    cause += "checkpoint has (kernel, in, out), as in Keras, and torch wants (out, in, kernel)."
+    fix = "Reorder its axes. The shapes do not say which of the equal axes goes where, so check "
+    fix += "the other library's order."
+    code = f"{as_code([Transpose(order)], 'x', for_torch=True)}  # if stored as in Keras"
+    return replace(answer, cause=cause, fix=fix, code=code)
+
+
 def _checkpoint(hit: Hit) -> Answer | None:
     """The answer for one parameter, or a table for several. None if the sizes just differ."""
     pairs = {
         one.word("name") or f"parameter {n}": Pair(one.numbers("held"), one.numbers("wanted"), True)
         for n, one in enumerate(hit.each(_PARAMETER), 1)
     }
-    answers = {name: related([pair], hit.facts("torch")) for name, pair in pairs.items()}
+    answers = {name: _parameter(pair, hit) for name, pair in pairs.items()}
     found = [answer for answer in answers.values() if answer]
     if not found:
         return None
@@ -37,7 +54,8 @@ def _checkpoint(hit: Hit) -> Answer | None:
         fix = f"{found[0].fix} {_FITS_AND_IS_WRONG}"
         return replace(found[0], lesson=PORTING, fix=fix, given=given)
     cause = f"{len(pairs):,} parameters have another shape in the checkpoint than in the model. "
-    cause += f"For {len(found):,} of them, the shapes suggest the same weights in another layout."
+    which = "each" if len(found) == len(pairs) else f"{len(found):,}"
+    cause += f"For {which} of them, the shapes suggest the same weights in another layout."
     fix = f"Convert each tensor `x` of the checkpoint as the table says. {_FITS_AND_IS_WRONG}"
     rows = [["parameter", "checkpoint", "model", "to fit the shape"]]
     for name, pair in list(pairs.items())[:MAX_LISTED]:

@@ -34,7 +34,9 @@ def _as_image(shape: Ints, receiver: str, is_torch: bool, only_bytes: bool) -> A
         return None
     cause = f"The image {shape} probably has {' and '.join(faults)}. {receiver} wants "
     cause += "(height, width, channels), or (height, width) for grey."
-    fix, code = f"Give it that shape. {SCRAMBLES}", as_code(steps, "x", for_torch=is_torch)
+    fix, code = "Give it that shape.", as_code(steps, "x", for_torch=is_torch)
+    if is_first and channels > 1:
+        fix += f" {SCRAMBLES}"
     if only_bytes and channels > 1:
         return Answer(INTERLEAVING, cause, f"With the image as `x`, use `{code}`. {_BYTES}")
     return Answer(

@@ -1,7 +1,28 @@
 """NumPy's messages about views."""
 
-from ..answer import HIDDEN, STRIDES, VIEWS, Answer
-from .hit import Messages
+from typing import Any
+
+from ....core.arrays import library_of
+from ..answer import BROADCASTING, HIDDEN, STRIDES, VIEWS, Answer
+from .hit import Hit, Messages
+
+
+def _is_broadcast(array: Any) -> bool:
+    """Whether an array is a read-only NumPy view that repeats along some axis."""
+    if library_of(array) == "torch" or array.flags.writeable:
+        return False
+    return any(size > 1 and not stride for size, stride in zip(array.shape, array.strides))
+
+
+def _read_only(hit: Hit) -> Answer | None:
+    """An array is read-only for many reasons, and only the array can show that layout is one."""
+    if not any(_is_broadcast(named.array) for named in hit.line.arrays):
+        return None
+    cause = "The array has a stride of 0, as after `np.broadcast_to`, so several elements share "
+    cause += "one slot. NumPy makes such a view read-only, since one write would change them all."
+    fix = "Give each element its own slot, and write to that copy."
+    return Answer(BROADCASTING, cause, fix, "x.copy()", could_be_x=_is_broadcast)
+
 
 TABLE: Messages = {
     r"Unable to avoid creating a copy while reshaping"
@@ -20,6 +41,14 @@ TABLE: Messages = {
         "Here they are not neighbours in memory, as after a transpose or a slice with a step.",
         "Take the view of a packed copy. To convert the values instead, use `x.astype(dtype)`.",
         "np.ascontiguousarray(x)",
+    ),
+    r"(assignment destination | output array) is read-only": _read_only,
+    r"axes dont match array": Answer(
+        STRIDES,
+        "NumPy's `transpose` takes an order of all the axes, and this list has another length. "
+        "It is torch's `transpose` that swaps two axes.",
+        "To swap two axes, use `swapaxes`. Otherwise print the shape: the array may have an axis "
+        "more or less than you think, as a batch or a grey image does.",
     ),
     r"strides is incompatible with shape of requested array and size of buffer": Answer(
         STRIDES,

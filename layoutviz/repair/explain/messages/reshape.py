@@ -82,7 +82,7 @@ def _likeliest(fact: str, guesses: list[Guess], size: int, is_torch: bool) -> An
         condition, steps = best.otherwise
         notes += f"Or, if {condition}:", Code(as_code(steps, "x", for_torch=is_torch))
     for other, code in zip(others, codes[1:]):
-        notes += (f"If it is {other.cause}, with {other.x} as `x`: `{code}`.",)
+        notes += (f"Or it is {other.cause}. Then, with {other.x} as `x`: `{code}`.",)
     given = f"With {best.x} as `x`"
     if best.is_risky:
         return Answer(best.lesson, cause, f"{best.fix} {given}: `{codes[0]}`.", notes=notes)

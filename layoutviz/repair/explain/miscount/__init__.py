@@ -10,6 +10,7 @@ from typing import Any
 
 from ....core.typed import Ints
 from ...steps import Ravel, Reshape
+from ..general.shapes import is_split_or_merge
 from . import grids, raw
 from .guess import Guess
 
@@ -40,9 +41,23 @@ def guesses(size: int, shape: Ints, array: Any, is_torch: bool, is_raw: bool) ->
     if array.ndim == 1:
         return found
     # An array with several axes is not raw bytes, and its own shape shows which guess is right.
-    reshapes = [guess for guess in found if isinstance(guess.steps[0], Reshape)]
     held = tuple(array.shape)
+    reshapes = [guess for guess in found if _suits(guess, held, shape)]
+    reshapes = reshapes or list(grids.axis_left_out(held, shape))
     return sorted(reshapes, key=lambda guess: guess.steps[0].shape_after(held) != held)
+
+
+def _suits(guess: Guess, held: Ints, shape: Ints) -> bool:
+    """Whether a guess suits an array of shape `held`, which was to be reshaped to `shape`.
+
+    It must start with a reshape. If that adds an axis to `shape`, or is then cropped, it may only
+    split or merge the array's own axes: (8, 100, 3) would scramble (8, 3, 10, 10).
+    """
+    if not isinstance(guess.steps[0], Reshape):
+        return False
+    new = guess.steps[0].shape_after(held)
+    only_resizes = len(guess.steps) == 1 and len(new) == len(shape)
+    return only_resizes or is_split_or_merge(held, new)
 
 
 def _for_any_rank(guess: Guess) -> Guess:

@@ -11,6 +11,7 @@ from ....draw import show
 from ... import sizes
 from ...steps import Ravel, Reshape, Slice, Step, Transpose, UnravelColumnMajor
 from ..answer import FILES, INTERLEAVING, VIEWS, count
+from ..general.shapes import is_split_or_merge
 from .guess import FLAT, Guess
 
 MIN_PADDED_ROWS = 3  # Any even excess can be shared between two rows.
@@ -36,6 +37,23 @@ def multiples(size: int, shape: Ints) -> Iterator[Guess]:
         cause = f"data that lacks the axis of size {times:,}, as with one channel or one sample"
         fewer = (*shape[:axis], 1, *shape[axis + 1 :])
         yield Guess(VIEWS, cause, "Give that axis size 1.", [Reshape(fewer)])
+
+
+def axis_left_out(held: Ints, shape: Ints) -> Iterator[Guess]:
+    """An axis of an array of shape `held` that the shape leaves out, wherever it lies.
+
+    >>> next(axis_left_out((8, 3, 10, 10), (8, 100))).cause
+    'an axis of size 3 that the shape leaves out'
+    """
+    times, rest = divmod(prod(held), prod(shape))
+    if rest or times not in held:
+        return
+    for axis in range(len(shape) + 1):
+        longer = (*shape[:axis], times, *shape[axis:])
+        if is_split_or_merge(held, longer):
+            cause = f"an axis of size {times:,} that the shape leaves out"
+            yield Guess(VIEWS, cause, "Keep that axis where the array has it.", [Reshape(longer)])
+            return
 
 
 def alpha(size: int, shape: Ints) -> Iterator[Guess]:

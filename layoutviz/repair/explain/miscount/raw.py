@@ -150,7 +150,7 @@ def other_dtype(size: int, shape: Ints, array: Any, is_raw: bool) -> Iterator[Gu
             continue
         if array is not None and (array.dtype != read or array.strides != (read.itemsize,)):
             continue
-        cause = f"the wrong dtype, if these are raw bytes, such as {real} read as {read}"
+        cause = f"the wrong dtype for raw bytes, such as {real} read as {read}"
         fix = "Read the bytes as the type that was written. `np.fromfile` assumes float64."
         x = f"the raw bytes that you read as {read}"
         is_sure = is_raw if array is None else _is_misread(array, real)
