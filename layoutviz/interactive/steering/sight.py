@@ -68,7 +68,7 @@ def _sample(setting: Setting, windows: list[range]) -> np.ma.MaskedArray:
     down, _, colour = setting.roles
     # Every n-th index: uneven steps would put kinks of their own into a slanting edge.
     steps = [1 if down is None else -(-len(taken) // MAX_SAMPLES) for taken in windows]
-    indices = [np.arange(w.start, w.stop, step, np.int64) for w, step in zip(windows, steps)]
+    indices = [np.arange(w.start, w.stop, step, dtype="i8") for w, step in zip(windows, steps)]
     shown = [axis for axis in setting.roles if axis is not None]
     hidden = [axis for axis in range(setting.rank) if axis not in shown]
     sides = [len(indices[axis]) for axis in shown if axis != colour]
