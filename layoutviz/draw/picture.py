@@ -93,7 +93,13 @@ def show(
     is drawn as an image, and a large layout without values shows the ends of its axes.
     A nested CuTe layout has one axis for each outer mode. It comes from `parse`, or from the
     tensor-layouts package, whose swizzled layouts are drawn too, up to 65,536 elements.
-    An address is drawn in a round cell, and a value in a square one.
+    An address is drawn in a round cell, and a value in a square one. Lines join a copy to its
+    source where each strip fits on one line and, for real arrays, the values all differ.
+
+    In an image, a last axis of 3 or 4 is taken for colour. So is an axis of 3 before the rows, if
+    the values are bytes or lie between 0 and 1. A stack shows its first four slices, a long thin
+    array shows traces of up to 16,384 samples, and complex values are drawn by magnitude.
+
     Every keyword but `buffer` and `colour` takes one value for all, or a list with one for each.
 
     :param titles: The text above a grid.

@@ -24,7 +24,9 @@ def hidden_copies(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Co
 
     The call is a real one. Afterwards the running statistics of norm layers are put back, and the
     report names any other buffer that changed. Torch has one profiler, so this refuses to run
-    inside yours.
+    inside yours. Breakpoints do not fire meanwhile, and a channels-last input takes attention
+    layers off their fast path. It gives no lines after 20,000 steps, and no modules or lines inside
+    TorchScript. Pass a model before ``torch.compile``.
 
     >>> import torch
     >>> model = torch.nn.Sequential(torch.nn.ReLU(), torch.nn.Flatten())
