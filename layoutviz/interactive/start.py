@@ -16,6 +16,7 @@ _LIST_CHARACTER = r"[^a-z:]|[xl]"  # with the x of 3x4, and the L of 3L
 _LIST = rf"(?P<bare>(?:{_LIST_WORD}|{_LIST_CHARACTER})*+)"
 _SHAPE = re.compile(rf"(?i)(?:{_SHAPE_WORD}|{_ONE_LETTER_NAME})?(?:{_NEW_ARRAY}|{_LIST})")
 _SECOND_LIST = re.compile(r"[)\]}] ?,? ?[(\[{]")  # which would be the strides
+_BARE_PAIR = re.compile(r"\d+:\d+")  # Typed by hand, 3:4 may be a shape, a slice or CuTe's layout.
 
 # Fortran
 _TYPE = r"^ ?(real|integer|logical|complex|character|double *precision|dimension)\b"
@@ -49,7 +50,7 @@ def read_start(text: str) -> tuple[Layout, str, list[str]]:
     if _FORTRAN.search(re.sub(r"\s+", lambda s: "\n" if "\n" in s[0] else " ", text)):
         return _from_fortran(text)
     log = read_log(text)
-    if not log.layouts and not log.remarks:
+    if (not log.layouts and not log.remarks) or _BARE_PAIR.fullmatch(words):
         raise LayoutError(
             f"Cannot read a layout from {quoted(text)}. Give a shape alone, as in 3x4, which is "
             "row-major; a shape and strides, as in (3,4):(1,3); or Fortran, as in real :: a(3,4)."

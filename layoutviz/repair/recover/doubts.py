@@ -108,7 +108,7 @@ def _has_several_types(frame: ByteLayout) -> bool:
 def about_given_shape(shaped: Shaped, has_records: bool) -> Iterator[Doubt]:
     extents = [n for n in shaped.best.extents if n > 1]
     if not shaped.is_clear and refutes(shaped.seen, shaped.best.extents):
-        reason = f"the values suggest the extents {shaped.seen.extents}, slowest first"
+        reason = f"the values suggest the sizes {shaped.seen.extents}, slowest first"
         yield Doubt(f"{reason}, and not yours", "leave out `shape=`, and compare")
     elif not shaped.is_clear:
         yield Doubt("the values do not clearly rule out another order of the axes", LOOK)
@@ -124,7 +124,7 @@ def about_found_shape(shaped: Shaped, is_typed: bool) -> Iterator[Doubt]:
         reason = "I found no rows, so this is either one series or has rows that are unrelated"
         yield Doubt(reason, GIVE_SHAPE)
     elif not shaped.is_clear:
-        reason = "the values do not clearly rule out other extents, or another order"
+        reason = "the values do not clearly rule out other sizes, or another order"
         yield Doubt(reason, GIVE_SHAPE)
     elif shaped.stated:
         return

@@ -40,7 +40,7 @@ def read_wanted_shape(value: Any) -> Ints:
     shape = read_ints(value, "shape")
     if not shape or shape.count(-1) > 1 or any(n < 1 and n != -1 for n in shape):
         raise LayoutError(
-            f"shape={shape} cannot be filled. Give extents of 1 or more, and at most one -1."
+            f"shape={shape} cannot be filled. Give sizes of 1 or more, and at most one -1."
         )
     return shape
 

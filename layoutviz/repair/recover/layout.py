@@ -115,7 +115,7 @@ class ByteLayout:
             raise LayoutError(
                 f"Shape {self.shape} with strides {self.strides} reaches bytes {start:,} to "
                 f"{stop - 1:,}. {self.source.name} has {data.size:,}. "
-                "Make an extent, a stride or the offset smaller."
+                "Make a size, a stride or the offset smaller."
             )
         return np.ndarray(self.shape, self.element.stored, data, self.offset, self.strides)
 

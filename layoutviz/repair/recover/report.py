@@ -75,7 +75,7 @@ class Recovery(Report):
         of, source = best.frame.element, best.frame.source
         given = source.given
         if self._finding.stated:
-            yield f"The header holds the extents {self._finding.stated}."
+            yield f"The header holds the sizes {self._finding.stated}."
         if of.stored.names:
             yield _alignment(of)
         if given is not None and Element(given.dtype) != of:
@@ -91,11 +91,11 @@ class Recovery(Report):
             yield "I found no better arrangement than the one that the array has."
         elif read == true[::-1]:
             yield (
-                "The extents were reversed, as when columns are read as rows. "
+                "The sizes were reversed, as when columns are read as rows. "
                 f"Slowest first, they are {true}, not {read}."
             )
         else:
-            yield f"Slowest first, the extents are {true}, and they were read as {read}."
+            yield f"Slowest first, the sizes are {true}, and they were read as {read}."
 
     def _picture(self) -> Picture:
         best, *others = titled(self._finding.best, self._finding.rivals, self.sure)

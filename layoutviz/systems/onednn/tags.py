@@ -12,7 +12,7 @@ _NAMED = [
     *(kind + space for kind in ("nc", "oi", "goi") for space in ("", "w", "hw", "dhw")),
     *("x", "tn", "tnc", "ldnc", "ldio", "ldgo", "ldigo"),
 ]
-# Names in oneDNN's header that stand for another format than they spell.
+# Names in oneDNN's header that stand for another format than they spell. We follow the header.
 _IRREGULAR = {
     "OhwI24o": "Acdb24a",
     "OhwI32o": "Acdb32a",

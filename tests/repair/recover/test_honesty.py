@@ -152,7 +152,7 @@ def test_a_right_dtype_is_not_doubted():
 
 
 def test_a_wrong_shape_is_told_what_the_values_suggest():
-    assert "suggest the extents (60, 85)" in str(recover(F.tobytes(), shape=(51, 100)))
+    assert "suggest the sizes (60, 85)" in str(recover(F.tobytes(), shape=(51, 100)))
     with pytest.raises(lv.LayoutError, match="3 arrays of this shape"):
         lv.recover(3 * F.tobytes(), shape=F.shape)
 

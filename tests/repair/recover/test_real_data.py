@@ -123,7 +123,7 @@ def test_planar_read_as_interleaved():
 def test_allocated_in_the_order_that_ncdump_prints(copy):
     field = STEPS.T
     found = recover(copy(field.ravel().reshape(field.shape, order="F")))
-    assert same(found.array, field) and "extents were reversed" in repr(found)
+    assert same(found.array, field) and "sizes were reversed" in repr(found)
 
 
 def test_the_wrong_row_length():
