@@ -136,6 +136,9 @@ def _of_margins(
         could_be_rows = margin.size % row == 0 or margin.size > row and not margin[-row:].any()
         if could_be_rows and not has_shape:
             return Doubt(f"what I took for a {name} could be more rows", GIVE_SHAPE)
+        has_a_row_in_each_record = records_used(best, block) > 1 and len(best.extents) == 2
+        if has_a_row_in_each_record and not has_shape:
+            return Doubt(f"what I took for each row's {name} could be a column of data", GIVE_SHAPE)
         return None
 
     if (header := data[start : layout.offset]).size:

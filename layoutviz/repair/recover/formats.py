@@ -14,6 +14,8 @@ MIN_ASCII = 0.8
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 NUMBER, SEPARATOR = r"[-+]?\d[\d.eEdD+-]*", r"[,;\s]"
 NUMBERS = re.compile(rf"(\s*{NUMBER}{SEPARATOR})+[^,;\s]*\s*")
+WORD = r"[^\W\d_]{1,20}[,.;:!?]? "
+PROSE = re.compile(rf"({WORD}){{12}}")  # Smooth values do not drop to a space's 32 so often.
 
 FORMATS = [
     (rb"\x93NUMPY", "a NumPy .npy file", "np.load"),
@@ -68,11 +70,11 @@ def _decoded(data: bytes, encoding: str) -> str:
 
 
 def _is_text(head: bytes, encoding: str) -> bool:
-    """Dim pixels can be printable too, but they neither break into lines nor spell numbers."""
+    """Dim pixels can be printable too, but they make no lines, no words and no numbers."""
     text = _decoded(head, encoding).removeprefix("\ufeff")[:-3]  # A letter may be cut in two.
     if len(text) < MIN_LETTERS or CONTROL.search(text) or "\ufffd" in text:
         return False
     is_checked = encoding == ENCODINGS[0] or head.startswith("\ufeff".encode(encoding, "replace"))
     if not is_checked and sum(map(str.isascii, text)) < MIN_ASCII * len(text):
         return False
-    return "\n" in text or "\r" in text or bool(NUMBERS.fullmatch(text))
+    return "\n" in text or "\r" in text or bool(PROSE.search(text) or NUMBERS.fullmatch(text))

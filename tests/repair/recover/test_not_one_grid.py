@@ -101,7 +101,7 @@ class TestGfortran:
         assert same(recover(written("rows")).array, F.T)
         assert same(recover(written("rows"), F.shape).array, F)
         assert same(recover(written("wide")).array, F.T.astype("f8"))
-        assert not recover(written("times")).sure
+        assert not recover(written("times")).sure and not recover(written("rows")).sure
         assert same(recover(written("times"), F.shape).array, F)
 
     def test_a_header_record_gives_the_shape(self, written):
@@ -203,8 +203,9 @@ def test_a_picture_read_with_too_long_a_pitch(pitch):
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le", "utf-16-be"])
-def test_text_in_other_encodings(encoding):
-    lines = "".join(f"Orléans; {value:.2f} °C\n" for value in F.ravel()[:500])
+@pytest.mark.parametrize("line", ["Orléans; {:.2f} °C\n", "Il gèle à Orléans, sans retour. "])
+def test_text_in_other_encodings(line, encoding):
+    lines = "".join(line.format(value) for value in F.ravel()[:500])
     with pytest.raises(lv.LayoutError, match="is text"):
         lv.recover(lines.encode(encoding))
 
