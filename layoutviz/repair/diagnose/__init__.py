@@ -79,9 +79,11 @@ def assert_matches(
     >>> import numpy as np
     >>> expected = np.arange(6.0).reshape(2, 3)
     >>> lv.assert_matches(expected, expected.astype("float32"))
-    >>> lv.assert_matches(expected, expected[::-1])
-    Traceback (most recent call last):
-    AssertionError: The values run backwards along axis 0 of expected: it was flipped.
+    >>> try:
+    ...     lv.assert_matches(expected, expected[::-1])
+    ... except AssertionError as failure:
+    ...     print(failure)
+    The values run backwards along axis 0 of expected: it was flipped.
         got[::-1]
     This gives the expected array. It was checked on all 6 values.
     """
