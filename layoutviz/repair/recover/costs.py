@@ -10,6 +10,7 @@ import numpy as np
 from .evidence import MAX_CHANNELS
 
 DOUBLED = 0x0101  # A byte times this fills 16 bits, as image programs stretch it.
+STILL = 24  # bytes in a block: a whole number of values of each width
 PLACES = 65  # that a bit of a 64-bit word can have, counted from 1
 
 
@@ -34,22 +35,26 @@ def step_cost(words: np.ndarray, width: int, channels: int = MAX_CHANNELS) -> Co
     spare = 8 * (words.itemsize - width)  # Shifted to the top, a step wraps round as it should.
     signed = (words << spare).view(f"i{words.itemsize}")
     lags = range(1, min(channels, max(words.shape[1] // MAX_CHANNELS, 1)) + 1)
-    cost = min(_cost((signed[:, lag:] - signed[:, :-lag]) >> spare) for lag in lags)
+    steps = ((signed[:, lag:] - signed[:, :-lag]) >> spare for lag in lags)
+    cost = min(_cost(each, max(STILL // width, 1)) for each in steps)
     return cost._replace(bits=cost.bits / width)
 
 
-def _cost(steps: np.ndarray) -> Cost:
+def _cost(steps: np.ndarray, block: int) -> Cost:
     """The mean length of a code for each step.
 
     The code gives the places of a step's highest and lowest ones, its sign, and the digits between.
-    So narrow values cost no more for being stored in a wide type.
+    So narrow values cost no more for being stored in a wide type. A `block` of steps that are
+    all zero is free, or a black background would favour the widest words.
     """
     moves = steps[steps != 0]
     highest, lowest = np.frexp(moves.astype(float))[1], np.frexp((moves & -moves).astype(float))[1]
-    counts = np.append(np.bincount(highest * PLACES + lowest), steps.size - moves.size)
-    shares = counts[counts > 0] / steps.size
-    digits = np.maximum(highest - lowest, 1).sum() / steps.size
-    bits = digits - (shares * np.log2(shares)).sum()
+    blocks = steps.ravel()[: steps.size // block * block].reshape(-1, block)
+    coded = steps.size - block * np.count_nonzero(~blocks.any(axis=1))
+    counts = np.append(np.bincount(highest * PLACES + lowest), coded - moves.size)
+    counts = counts[counts > 0]
+    digits = np.maximum(highest - lowest, 1).sum()
+    bits = (digits - (counts * np.log2(counts / max(coded, 1))).sum()) / steps.size
     return Cost(float(bits), bool(np.bincount(lowest, minlength=1).argmax() > 8))
 
 

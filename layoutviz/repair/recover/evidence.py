@@ -131,9 +131,13 @@ def seam(values: Values, stride: int, extent: int, within: int) -> float:
     """
     row, across = np.divmod(places(((values.size // stride - 2) // extent) * stride), stride)
     ends = (row + 1) * extent
-    starts = ((ends - 2) * stride + across)[ends % within != 0]
-    before, jump, after = np.abs(steps(values, starts, stride, 3))
-    return min(excess(jump, before), excess(jump, after))
+    # In a picture that was enlarged by repeating its pixels, every other step dwarfs the next.
+    reach = 2 if extent > MAX_CHANNELS else 1
+    starts = ((ends - reach - 1) * stride + across)[ends % within != 0]
+    starts = starts[starts + (2 * reach + 1) * stride < values.size]
+    beside = list(np.abs(steps(values, starts, stride, 2 * reach + 1)))
+    jump = beside.pop(reach)
+    return min(excess(jump, step) for step in beside)
 
 
 def _is_tone(values: Values, stride: int, extent: int) -> bool:

@@ -5,9 +5,11 @@ from itertools import permutations
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
 from ...core.typed import Ints
 from ..sizes import divisors
-from .evidence import MAX_CHANNELS, Evidence, Values, roughness, weigh
+from .evidence import MAX_CHANNELS, Evidence, Values, places, roughness, steps, weigh
 from .periods import SHORT, periods
 
 ENOUGH = 0.25  # the evidence that it takes to end an axis
@@ -41,7 +43,6 @@ def find_extents(values: Values, blocks: Ints, may_be_cut: bool = False) -> Foun
     `blocks` is the shape as far as it is known, as from records or padded rows: each of its axes
     may split, and none merge. With `may_be_cut`, the extents may leave some last values over.
 
-    >>> import numpy as np
     >>> y, x = np.mgrid[:60, :85]
     >>> field = np.sin(x * x / 50 + y / 17).ravel()
     >>> find_extents(Values(field), (5100,)).extents
@@ -59,7 +60,27 @@ def find_extents(values: Values, blocks: Ints, may_be_cut: bool = False) -> Foun
                 rivals.append((axis.lead, tuple(n for n in rival if n > 1)))
             extents, count = (axis.extent, *extents), count // axis.extent
             is_clear &= axis.lead > CLEAR
-    return Found(extents or (1,), [rival for _, rival in sorted(rivals)], is_clear)
+    others = [rival for _, rival in sorted(rivals)]
+    merged = _without_false_pairs(values, extents, blocks)
+    if merged != extents:
+        return Found(merged, [extents, *others], is_clear=False)
+    return Found(extents or (1,), others, is_clear)
+
+
+def _without_false_pairs(values: Values, extents: Ints, blocks: Ints) -> Ints:
+    """Merge each axis of 2 into the next slower one, if it is half of a pixel or only repeats.
+
+    Red, green, blue and alpha look like 2 by 2. A picture that was enlarged has equal pairs.
+    """
+    for axis in reversed(range(1, len(extents))):
+        stride = strides_of(extents)[axis]
+        if extents[axis] != 2 or len(extents) < 3 or 2 * stride in strides_of(blocks):
+            continue
+        pair, across = np.divmod(places(prod(extents) // 2), stride)
+        firsts = 2 * pair * stride + across
+        if extents[axis - 1 :] == (2, 2) or not steps(values, firsts, stride, 1).any():
+            extents = (*extents[: axis - 1], 2 * extents[axis - 1], *extents[axis + 1 :])
+    return extents
 
 
 def _fastest(values: Values, stride: int, count: int, may_be_cut: bool) -> _Axis:
@@ -97,7 +118,6 @@ def find_order(values: Values, usual: Ints, seen: Ints) -> Found:
     `usual` has the extents in the order to expect, slowest first, and `seen` is what
     `find_extents` made of the values.
 
-    >>> import numpy as np
     >>> y, x = np.mgrid[:60, :85]
     >>> find_order(Values(np.sin(x * x / 50 + y / 17)), usual=(85, 60), seen=(5100,)).extents
     (60, 85)

@@ -12,6 +12,9 @@ BANDS = ((0.45, 0.75), (0.05, 0.3))
 MAX_MEDIAN = 0.8  # Small integers lie at -1, and small negative ones at 1.
 MIN_NORMAL = 0.25  # the share that are not small integers. An int32 mask may share the record.
 ALIKE = 0.7  # the overlap of two bytes' histograms. Padding full of noise gives up to a half.
+CALM = 16  # A byte is calm if it moves by less than this, as one random byte in 8 does.
+MAX_CALM = 0.6  # the share of second bytes that stay calm in floats, where the top byte changes
+MIN_TOPS = 8  # different top bytes. A few labels, such as 2.0 and 8.0, prove nothing.
 WIDE_BIAS, WIDE_BAND = 16383, 120  # for an exponent of 15 bits
 NEARLY_ALL = 0.9
 ORDINARY = 1e12  # Most floats lie between this and its inverse.
@@ -27,7 +30,7 @@ def are_floats(words: np.ndarray) -> bool:
         return False
     is_paired = words.itemsize == 4 and words.shape[1] > 1
     parts = (words[:, 0::2], words[:, 1::2]) if is_paired else (words,)
-    return all(map(is_float, parts)) and _has_exponent(words)
+    return all(map(is_float, parts)) and _has_exponent(words) and _carries(words)
 
 
 def _has_exponent(words: np.ndarray) -> bool:
@@ -36,6 +39,18 @@ def _has_exponent(words: np.ndarray) -> bool:
     tops = ((used >> (end - 8) & 0xFF).astype(int) for end in (bits, bits // 2))
     top, middle = (np.bincount(each, minlength=256) for each in tops)
     return bool(np.minimum(top, middle).sum() < ALIKE * used.size)
+
+
+def _carries(words: np.ndarray) -> bool:
+    """Whether the top byte changes as a number's does: by a carry, which upsets the next byte.
+
+    In a pixel of four bytes, or a small integer in the other byte order, it changes on its own.
+    """
+    bits = 8 * words.itemsize
+    top, second = (words >> bits - 8 & 0x7F, words >> bits - 16 & 0xFF)  # without the sign
+    changes = (top[:, 1:] != top[:, :-1]) & (words[:, 1:] != 0) & (words[:, :-1] != 0)
+    is_calm = abs(np.diff(second.astype(int)))[changes] < CALM
+    return np.unique(top).size < MIN_TOPS or bool(is_calm.sum() <= MAX_CALM * is_calm.size)
 
 
 def is_float(words: np.ndarray) -> bool:
@@ -75,7 +90,7 @@ def wide_real_order(slots: np.ndarray, name: str, is_hinted: bool) -> str | None
     """
     for order, little in (("<", slots), (">", slots[:, ::-1])):
         words = np.ascontiguousarray(little).view("<u2")
-        if _has_wide_exponent(words, 7) and not _has_wide_exponent(words, 3):
+        if _has_wide_exponent(words, 7):
             raise LayoutError(
                 f"{name} holds real(16): IEEE quadruple precision, in 16 bytes. NumPy's float128 "
                 "is another format on x86 (80 bits, padded), and would give wrong numbers. "
@@ -93,8 +108,13 @@ def wide_real_order(slots: np.ndarray, name: str, is_hinted: bool) -> str | None
 
 
 def _has_wide_exponent(words: np.ndarray, place: int) -> bool:
-    exponents = (words[words[:, place] != 0, place] & 0x7FFF).astype(int)
-    return exponents.size > 1 and np.mean(abs(exponents - WIDE_BIAS) < WIDE_BAND) > NEARLY_ALL
+    """Whether rows of eight 16-bit words have an exponent there. Pairs of float64 have two."""
+
+    def share(column: np.ndarray) -> float:
+        exponents = (column[column != 0] & 0x7FFF).astype(int)
+        return np.mean(abs(exponents - WIDE_BIAS) < WIDE_BAND) if exponents.size > 1 else 0
+
+    return bool(share(words[:, place]) > NEARLY_ALL and share(words[:, place - 4]) < 1 / 2)
 
 
 def is_mixed(data: np.ndarray, order: str) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.typed import Ints
 from .. import sizes
 from .evidence import MAX_CHANNELS, TINY, Values, excess, places, some_rows, weigh
-from .extents import find_extents, row_length
+from .extents import ENOUGH, find_extents, row_length
 from .floats import are_floats, is_mixed
 from .labels import READ, is_label
 from .layout import ByteLayout
@@ -38,12 +38,15 @@ def find_frame(whole: ByteLayout) -> Frame:
     values = _first_stretch(whole)
     lengths = _row_lengths(values)
     options = {row: find_margins(values, row) for row in lengths}
-    row = max(options, key=lambda row: _strength(whole.cropped(-1, *options[row][:2]), row))
-    start, stop, lead = options[row]
+    strengths = {row: _strength(whole.cropped(-1, *options[row][:2]), row) for row in lengths}
+    row = max(strengths, key=strengths.__getitem__)
+    if strengths[row] < ENOUGH:  # These are the periods of a series, and it need not end on one.
+        row = values.channels
+    start, stop, lead = options.get(row) or find_margins(values, row)
     # Where the rows come out even as they are, a strange row is more likely a border or a pole.
     is_even = row > MAX_CHANNELS and length % row == 0
-    is_written = _is_written(values, 0, start) or _is_written(values, stop, length)
-    if (start, stop) == (0, length) or (is_even and not is_written):
+    is_border = all(_may_be_rows(values, *margin, row) for margin in ((0, start), (stop, length)))
+    if (start, stop) == (0, length) or (is_even and is_border):
         start, stop, lead = 0, length, inf
     inside = whole.cropped(-1, start, stop)
     for period in dict.fromkeys([row, *lengths]):
@@ -76,10 +79,11 @@ def _first_stretch(layout: ByteLayout) -> Values:
     return replace(layout, shape=layout.shape[-1:], strides=layout.strides[-1:]).values
 
 
-def _is_written(values: Values, start: int, stop: int) -> bool:
-    """Whether these values are text, or a few numbers and then blank."""
+def _may_be_rows(values: Values, start: int, stop: int, row: int) -> bool:
+    """Whether these values are blank, or are whole or many rows, and not text or a few numbers."""
     data = values.bytes_at(np.arange(start, min(stop, start + READ))).ravel()
-    return not _is_blank(values, start, stop) and is_label(data, "<", ())
+    is_like_rows = (stop - start) % row == 0 or data.size > READ
+    return _is_blank(values, start, stop) or (is_like_rows and not is_label(data, "<", ()))
 
 
 def _is_blank(values: Values, start: int, stop: int) -> bool:
@@ -112,7 +116,7 @@ def plain_frames(whole: ByteLayout, shape: Ints) -> Iterator[Frame]:
     for axis in range(len(whole.shape) - 1 if -1 not in shape else 0):
         # The shape may be that of one step or of one record: the first that is of this type.
         parts = [layout.cropped(axis, n, n + 1) for n in range(min(layout.shape[axis], MAX_TRIED))]
-        layout = next(filter(_is_of_its_type, parts), parts[0])
+        layout = next(filter(is_of_its_type, parts), parts[0])
         yield frame._replace(layout=layout)
 
 
@@ -167,7 +171,7 @@ def _between_margins(whole: ByteLayout, wanted: int, row: int) -> Iterator[Frame
 
     voted = starts[np.argsort(-scores)[:1]].tolist()
     parts = {start: whole.cropped(0, start, start + wanted) for start in [*voted, 0, spare]}
-    for start in sorted(parts, key=lambda start: not _is_of_its_type(parts[start])):
+    for start in sorted(parts, key=lambda start: not is_of_its_type(parts[start])):
         if is_apart(start, -1, start, header) and is_apart(
             start + wanted - 1, 1, spare - start, trailer
         ):
@@ -187,7 +191,7 @@ def _sample(layout: ByteLayout) -> tuple[np.ndarray, str]:
     return layout.values.bytes_at(places(layout.size)), layout.element.order
 
 
-def _is_of_its_type(layout: ByteLayout) -> bool:
+def is_of_its_type(layout: ByteLayout) -> bool:
     """Whether the values look like floats just when their type is one. A record may hold both."""
     (data, order), size = _sample(layout), layout.element.size
     if size not in (4, 8):

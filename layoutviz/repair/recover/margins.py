@@ -13,7 +13,8 @@ from .votes import MARGIN_BITS, SERIES_MARGIN_BITS, Votes
 
 SEAM_BITS = 60  # what a perfect seam adds, for a start at its column
 EVEN_BITS = 100  # A margin costs this more if the rows are even without it, as a dark top row is.
-CUT_BITS = 60  # what it costs to claim that the rows do not come out even
+CUT_BITS = 20  # what it costs to claim that the file was cut short: about as much as a header
+UNEVEN_BITS = 60  # and that the rows do not come out even before a trailer
 
 
 class Margins(NamedTuple):
@@ -42,11 +43,13 @@ def find_margins(values: Values, row: int) -> Margins:
     spare = (values.size - np.arange(len(header))) % row
     even = header + by_spare.max(axis=0)[spare]
     start = int(even.argmax())
-    if values.size % row and even[start] < header.max() + trailer.max() - CUT_BITS:
+    uneven = header.max() + max(-CUT_BITS, trailer.max() - UNEVEN_BITS)
+    if values.size % row and even[start] < uneven:
         return Margins(_unaided(header), values.size - _unaided(trailer), 0)
     ends = by_spare[:, spare[start]]
     stop = values.size - int(ends.argmax()) * row - int(spare[start])
-    return Margins(start, stop, min(lead_of(even), lead_of(ends)))
+    is_unvoted = votes.header[start] < -MARGIN_BITS  # Then the file may as well be cut short.
+    return Margins(start, stop, 0 if is_unvoted else min(lead_of(even), lead_of(ends)))
 
 
 def _unaided(totals: np.ndarray) -> int:

@@ -14,6 +14,7 @@ NEAR = 16  # A byte this close to the one below it is near. One random byte in 8
 NOISE_SIGMAS = 4  # how far above that a column of noise may come by luck
 STRAYS = 0.1  # the share of columns that may be misjudged
 MAX_BLANK_BESIDE = 0.9  # A column this blank beside it is land on a map of the sea.
+MAX_BLANK_INSIDE = 0.15  # With this share of zeros, the last columns are a scan's black frame.
 
 
 class Padding(NamedTuple):
@@ -64,13 +65,16 @@ def _some_rows(values: Values, pitch: int) -> tuple[np.ndarray, np.ndarray]:
 def _is_blank(rows: np.ndarray) -> np.ndarray:
     """For each column, whether it is all the value that ends the rows, and that is no data.
 
-    A coast or a dark border comes on gradually. One column of an ordinary value is a pole.
+    One column of an ordinary value is a pole, a coast comes on gradually, and a dark picture has
+    zeros elsewhere too.
     """
     filler = rows[0, -1]
     shares = (rows == filler).all(axis=2).mean(axis=0)
     gap = _count_last(shares == 1)
     is_pole = gap == 1 and np.ptp(filler) > 0
-    return (shares == 1) & (not is_pole and shares[-gap - 1] < MAX_BLANK_BESIDE)
+    is_coast = shares[-gap - 1] >= MAX_BLANK_BESIDE
+    is_dark = not filler.any() and shares[: len(shares) - gap].mean() > MAX_BLANK_INSIDE
+    return (shares == 1) & (not (is_pole or is_coast or is_dark))
 
 
 def _is_noise(rows: np.ndarray, below: np.ndarray) -> np.ndarray:

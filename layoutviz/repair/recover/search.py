@@ -13,9 +13,9 @@ from ...systems.fortran.records import Records
 from . import doubts
 from .candidate import Candidate
 from .dropped import Account, Doubt, accounts, records_used
-from .element import Element
+from .element import Element, element
 from .formats import refuse_known
-from .frames import Frame, find_frame, forced_frames, plain_frames
+from .frames import Frame, find_frame, forced_frames, is_of_its_type, plain_frames
 from .hints import filled
 from .labels import READ, stated_shapes
 from .layout import ByteLayout
@@ -68,7 +68,18 @@ def search(source: Source, shape: Ints | None, hinted: list[Element] | None) -> 
 def locate(block: ByteLayout, hinted: list[Element] | None, order: str) -> Place:
     """The type of a block's values, and the frame that they show."""
     types = choose_types(block, hinted, order)
-    return Place(block, types, find_frame(typed(block, types[0])))
+    frame = find_frame(typed(block, types[0]))
+    if frame.gap and not hinted and (floats := _floats_beside_padding(frame.layout)):
+        types = [types[0]._replace(element=floats)]
+        frame = frame._replace(layout=replace(frame.layout, element=floats))
+    return Place(block, types, frame)
+
+
+def _floats_beside_padding(rows: ByteLayout) -> Element | None:
+    """The type of rows that hold floats, if wide padding full of noise made them seem integers."""
+    if rows.element.stored.kind in "iu" and not is_of_its_type(rows):
+        return element(f"{rows.element.order}f{rows.element.size}")
+    return None
 
 
 def _locate_shape(

@@ -28,7 +28,9 @@ PIECES, PIECE = 96, 240  # The sample is this many pieces of about this many byt
 CLOSE = 1.04  # A type that costs less than this many times the best is a rival.
 # Factors on the cost, for what is possible but less usual
 BETWEEN_MARGINS = 1.15  # values that line up with neither end of the bytes
-SHIFTED_UP = 1.1  # integers whose low byte is always zero, as the other byte order gives
+# Integers whose low byte is always zero, as the other byte order gives. That order can look cheaper
+# for a picture with sharp edges, since a step from black to white wraps round.
+SHIFTED_UP = 1.25
 NOT_FLOAT = 1.1  # Whole numbers as float32 cost just what the same bytes do as shifted integers.
 EDGE = 20  # The first and the last part in this many may be margins, and are not sampled.
 FILL = 16  # A piece that repeats after this many bytes is plain fill, which tells nothing.
@@ -87,7 +89,8 @@ def choose_types(
         for phase in _phases(each, length)
     ]
     # The digits of a float64 such as n / 255 repeat, which makes narrower words cheaper still.
-    if any(each.has_floats and each.phase in (0, length % each.element.size) for each in choices):
+    doubles = (each for each in choices if each.has_floats and each.element.size == 8)
+    if any(each.phase in (0, length % 8) for each in doubles):
         choices = [each for each in choices if each.has_floats or block.size < TINY]
     choices.sort(key=lambda choice: choice.cost)
     is_vague = block.size < TINY or sample.pieces.min() == sample.pieces.max()

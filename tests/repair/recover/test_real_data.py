@@ -209,3 +209,55 @@ def test_the_last_row_may_lack_its_padding(array, pitch):
 
 def test_big_endian_floats_give_the_same_array_once_misread():
     assert same(recover(np.frombuffer(F.astype(">f4").tobytes("F"), "<f4")).array, F)
+
+
+def on_black(picture):
+    """A disc of the picture, low in a black frame, as a scanner gives it."""
+    y, x = np.indices(picture.shape[:2])
+    is_seen = np.hypot(y - 0.62 * len(y), x - x.mean()) < 0.36 * len(y)
+    return np.where(is_seen.reshape(is_seen.shape + (1,) * (picture.ndim - 2)), picture, 0)
+
+
+@pytest.mark.parametrize("scan", [on_black(P), on_black(terrain())])
+@pytest.mark.parametrize(
+    "header, trailer", [(b"", b""), (b"SCANNER 7, slice 12\n", b""), (b"", b"end of slice 12\n")]
+)
+def test_a_black_background_is_no_margin(scan, header, trailer):
+    assert same(recover(header + scan.tobytes() + trailer).array, scan)
+
+
+def test_a_black_frame_is_no_padding():
+    framed = np.pad(P[:, :, 1], [(0, 0), (30, 4)])
+    framed[::7, 0] = 200  # the ticks of a scale
+    assert same(recover(framed.tobytes()).array, framed)
+
+
+@pytest.mark.parametrize("dtype", ["<i4", ">i4", "<i8", ">i8"])
+@pytest.mark.parametrize("level", [-60, 1030])
+def test_small_integers_are_not_floats_in_the_other_byte_order(dtype, level):
+    counts = ((F - F.mean()) / F.std() * 12 + level).astype(dtype)
+    assert same(recover(counts.tobytes()).array, counts)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "<i2", "<f2"])
+def test_four_channels_are_not_one_float_or_two_pairs(dtype):
+    rgba = np.dstack([P, np.full(P.shape[:2], 255)]).astype(dtype)
+    assert same(recover(rgba.tobytes()).array, rgba)
+
+
+@pytest.mark.parametrize("width", [170, 166])
+def test_repeated_pixels_are_no_axis(width):
+    enlarged = terrain()[:90, :85].repeat(2, axis=0).repeat(2, axis=1)[:, :width]
+    assert same(recover(enlarged.tobytes()).array, enlarged)
+
+
+@pytest.mark.parametrize("lost", range(1, 16))
+def test_a_cut_file_of_float64_is_not_taken_for_wider_reals(lost):
+    field = 300.05 + F.astype("f8") / 1e5
+    assert same(recover(field.tobytes()[:-lost]).array, field[:-1])
+
+
+def test_floats_beside_more_noise_than_values():
+    rows = F[:, :12].astype("<f4")
+    noise = np.random.default_rng(0).integers(256, size=(60, 4 * 52), dtype="u1")
+    assert same(recover(np.hstack([rows.view("u1"), noise]).tobytes()).array, rows)
