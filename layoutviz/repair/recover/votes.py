@@ -81,7 +81,7 @@ class Votes:
         is_filler = (here == here[:, :1]).all(axis=1) & np.isin(here[:, 0], FILLERS)
         is_copy = (here == below).all(axis=1)
         by_steps = self._by_steps(here, below, beside)
-        cases = [
+        cases: list[tuple[np.ndarray, np.ndarray | float]] = [
             (is_filler & is_background, -ABSTAIN_BITS),
             (is_filler & is_copy, BLANK_VOTE * self._width),
             (is_filler, by_steps),
