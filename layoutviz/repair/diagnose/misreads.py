@@ -28,12 +28,14 @@ from .values import Tolerance
 
 FEWEST_ATTEMPTS = 3  # A seed may fall on a value that was lost, or on padding.
 AROUND = 4  # How many times got's size is looked at on each side of expected, in a larger buffer.
+BETTER = 1.5  # If got holds one half twice, a shift fits as many values as are in place already.
 
 
 class Misread(NamedTuple):
     cause: str
     evidence: str  # what was checked
     share: float  # of the values, for which it was checked
+    is_lossy: bool = True  # False if got holds as many of expected's bytes as expected has
 
 
 class Memory(NamedTuple):
@@ -70,10 +72,26 @@ def find(pair: Pair) -> Misread | None:
 
 
 def _is_the_whole_story(trail: Trail, found: Found) -> bool:
-    """A layout that covers under half must begin inside the memory, and leave nothing to follow."""
-    if found.share >= 1 / 2:
+    """A layout that covers up to half must begin inside the memory, and leave nothing to follow.
+
+    It must also fit far more values than are in their places already.
+    """
+    if found.share > 1 / 2:
         return True
-    return 0 <= found.layout.offset < trail.memory.size and not trail.leaves_others(found)
+    is_inside = 0 <= found.layout.offset < trail.memory.size
+    is_better = found.share > BETTER * _share_in_place(trail)
+    return is_inside and is_better and not trail.leaves_others(found)
+
+
+def _share_in_place(trail: Trail) -> float:
+    """How many values the memory gives when read as it is, as a share. Zeros agree by chance."""
+    array, memory = trail.array, trail.memory
+    if array.size != memory.size:
+        return 0
+    packings = memory.reshape(array.shape), memory.reshape(array.shape[::-1]).T
+    is_telling = array != 0
+    agreeing = max(int((trail.tolerance.same(a, array) & is_telling).sum()) for a in packings)
+    return agreeing / max(int(is_telling.sum()), 1)
 
 
 def _trails(pair: Pair) -> Iterator[tuple[Trail, Telling]]:
@@ -137,7 +155,8 @@ def _as_bytes(given: Given, memory: Memory, found: Found) -> Misread | None:
         return None
     cause = misreading.of_type(given.dtype(Side.EXPECTED), given.dtype(Side.GOT))
     read_as = f"{memory.name}, read as {given.dtype(Side.GOT)},"
-    return Misread(cause, misreading.evidence("got", read_as, found), found.share)
+    is_lossy = found.inside * given.got.itemsize < given.expected.nbytes
+    return Misread(cause, misreading.evidence("got", read_as, found), found.share, is_lossy)
 
 
 def _as_read(memory: Memory, found: Found) -> Misread | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..steps import as_code
+from ..steps import Elementwise, as_code
 from . import misreads
 from .budget import PAIRS_OF_A_KIND
 from .follow.reordering import stored_as
@@ -90,6 +90,13 @@ class Search:
         near = (repair for repair in self.repairs if repair.is_near)
         share_repaired = max((1 - len(repair.wrong) / size for repair in near), default=0)
         return misread if misread and misread.share >= share_repaired else None
+
+    @property
+    def misread_that_fits_too(self) -> misreads.Misread | None:
+        """In 0, 1, 2, … a wrong stride or start looks just like a scale or an offset."""
+        is_arithmetic = any(isinstance(step, Elementwise) for step in self.exact[0].steps)
+        misread = self.misread if is_arithmetic else None
+        return misread if misread and misread.share == 1 else None
 
     @cached_property
     def other_way(self) -> Repair | None:

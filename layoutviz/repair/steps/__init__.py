@@ -16,7 +16,7 @@ step.py holds the base class, moves.py the steps that move values, arithmetic.py
 them, and raw.py those that read bytes.
 """
 
-from .arithmetic import Add, Divide, Multiply, Round
+from .arithmetic import Add, Divide, Elementwise, Multiply, Round
 from .moves import (
     Flip,
     MoveAxis,
@@ -36,8 +36,8 @@ from .raw import ByteSwap, DropMarkers, FromBuffer, FromFile, Reinterpret, Strid
 from .step import Step, as_code, listed, run, shape_after, simplified
 
 __all__ = [
-    "Add", "ByteSwap", "Divide", "DropMarkers", "Flip", "FromBuffer", "FromFile", "MoveAxis",
-    "Multiply", "Ravel", "Reinterpret", "Reshape", "Roll", "Round", "Rows", "Runs", "Slice", "Step",
-    "StridedBytes", "Take", "TakeRuns", "Transpose", "UnravelColumnMajor", "View", "as_code",
-    "blocks_in_order", "listed", "run", "shape_after", "simplified",
+    "Add", "ByteSwap", "Divide", "DropMarkers", "Elementwise", "Flip", "FromBuffer", "FromFile",
+    "MoveAxis", "Multiply", "Ravel", "Reinterpret", "Reshape", "Roll", "Round", "Rows", "Runs",
+    "Slice", "Step", "StridedBytes", "Take", "TakeRuns", "Transpose", "UnravelColumnMajor", "View",
+    "as_code", "blocks_in_order", "listed", "run", "shape_after", "simplified",
 ]  # fmt: skip

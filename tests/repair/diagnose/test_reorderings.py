@@ -152,3 +152,14 @@ def test_it_says_why_there_is_no_repair():
 @pytest.mark.parametrize("want, shape", [((), ()), ((), (1, 1)), ((1,), ()), ((0, 3), (3, 0))])
 def test_tiny_arrays(want, shape):
     assert "lv-report" in assert_undone(np.ones(want), np.ones(shape))._repr_html_()
+
+
+def test_a_split_is_told_by_its_axis_and_its_sizes():
+    heads = np.random.default_rng(0).normal(size=(64, 48))
+    got = heads.reshape(4, 8, 2, 48).transpose(0, 2, 1, 3).reshape(64, 48)
+    assert "Along axis 0, got has 2×8 where 8×2 was meant." in str(lv.diagnose(heads, got))
+
+
+def test_a_batch_of_one_that_stays_first_is_no_reversal():
+    batch = np.arange(35).reshape(1, 5, 7)
+    assert "transposed by (0, 2, 1)" in str(lv.diagnose(batch, batch.transpose(0, 2, 1)))

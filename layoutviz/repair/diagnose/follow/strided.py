@@ -105,10 +105,19 @@ class Trail:
 
     def _may_be_luck(self, found: Found, is_inside: np.ndarray) -> bool:
         """Whether the values that fit say no more than the layout's own numbers do."""
+        if found.share <= 1 / 2 and self._joins_any_two(is_inside):
+            return True
         numbers = 1 + sum(extent > 1 for extent in self.array.shape)
         needed = numbers * log2(self.memory.size) + (0 if found.is_complete else MARGIN_IN_BITS)
         fitted = self.array if found.is_complete else self.array[is_inside]
         return found.inside * bits_per_value(fitted) < needed
+
+    def _joins_any_two(self, is_inside: np.ndarray) -> bool:
+        """Whether just two slices fit, though the memory holds others. Any two have a stride."""
+        axes = range(is_inside.ndim)
+        slices = (is_inside.any(axis=tuple(a for a in axes if a != axis)) for axis in axes)
+        is_thin = any(each.sum() <= 2 < each.size for each in slices)
+        return is_thin and bool(np.isin(self.memory, sample(self.array[~is_inside])).any())
 
     def _compare(self, addresses: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which addresses are inside the memory, and which of those hold the wanted value."""

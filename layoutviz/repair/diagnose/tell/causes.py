@@ -166,8 +166,17 @@ def _which(indices: np.ndarray, extent: int, noun: str) -> str:
     if len(pieces) == 1 and (indices[0] == 0 or indices[-1] == extent - 1):
         end = "first" if indices[0] == 0 else "last"
         return f"The {end} {noun if len(indices) == 1 else _count(len(indices), noun)}"
-    spans = [f"{p[0]} to {p[-1]}" if len(p) > 1 else str(p[0]) for p in pieces]
-    return f"{noun.capitalize()}{'s' * (len(indices) > 1)} {_some(spans, ', ')}"
+    return listing(indices, noun).capitalize()
+
+
+def listing(indices: np.ndarray, noun: str) -> str:
+    """Some slices of an axis, by their rising indices.
+
+    >>> listing(np.array([1, 2, 3, 7]), "row")
+    'rows 1 to 3, 7'
+    """
+    spans = [f"{p[0]} to {p[-1]}" if len(p) > 1 else str(p[0]) for p in _neighbours(indices)]
+    return f"{noun}{'s' * (len(indices) > 1)} {_some(spans, ', ')}"
 
 
 def _is(items: np.ndarray) -> str:

@@ -5,11 +5,10 @@ import numpy as np
 from .. import values
 from ..given import Given, Side
 from ..values import Tolerance
+from .lines import line_through
 
 NOISE = 3e-5  # of the range. Millions of unrelated values, once sorted, differ by more.
 SAME_OFFSET = 1e-4  # how far the offsets of the two extremes may differ, as a share of them
-ON_A_LINE = 1e-5  # of the range: a few roundings to float32
-FEWEST_ON_A_LINE = 5  # different values. Any two lie on a line, and three often do.
 
 BEFORE_A_CALCULATION = (
     "A layout mistake before a calculation looks like this too, as when weights are ported: "
@@ -56,21 +55,25 @@ def from_sorted_values(given: Given) -> list[str]:
         gap = np.fmax.reduce(np.abs(e - g))
         if 0 < gap < NOISE * (high - low):
             return [f"Sorted, the values differ by {gap:.1e} at most. Try atol={10 * gap:.0e}."]
-    return _scale_and_offset(given, e, g)
+    return _scale_and_offset(e, g)
 
 
-def _scale_and_offset(given: Given, e: np.ndarray, g: np.ndarray) -> list[str]:
+def _scale_and_offset(e: np.ndarray, g: np.ndarray) -> list[str]:
     """A hint if the sorted values lie on a line, as after a normalisation or a change of units."""
-    (low, high), (least, most) = given.extremes[Side.EXPECTED], given.extremes[Side.GOT]
-    if "c" in (e.dtype.kind, g.dtype.kind) or len(np.unique(values.sample(e))) < FEWEST_ON_A_LINE:
+    if "c" in (e.dtype.kind, g.dtype.kind):
         return []
-    factor = (most - least) / (high - low) if high > low else 0
-    shift, tolerance = least - factor * low, Tolerance(atol=ON_A_LINE * (most - least))
-    if not factor or np.isclose(factor, 1) or not values.agree(g, factor * e + shift, tolerance):
+    line = line_through(e, g) or line_through(e, g[::-1])
+    if line is None or line.factor == 1:
         return []
-    return [
-        f"Sorted, got is {factor:.6g} × expected {shift:+.6g}: a normalisation, or other units?"
-    ]
+    return [f"Sorted, got is {line}: a normalisation, or other units?"]
+
+
+def counts_up(given: Given) -> bool:
+    """Whether expected has the range of 0, 1, 2, …, from any start."""
+    if not given.is_numeric:
+        return False
+    low, high = given.extremes[Side.EXPECTED]
+    return high - low + 1 == given.expected.size
 
 
 def shares_no_value(given: Given) -> bool:

@@ -10,6 +10,11 @@ CHANNELS = (2, 3, 4)  # A last axis this short is taken for the channels of a pi
 
 def of_type(true: str, used: str) -> str:
     """The cause and the fix, for bytes of one dtype that were read as another."""
+    if true.startswith("complex") and used.startswith("float"):
+        return (
+            f"The type was misread: got holds the real and imaginary parts of expected's {true} "
+            f"as separate values of {used}. Join them, as in `real + 1j * imaginary`."
+        )
     return (
         f"The type was misread: got is expected's {true} bytes, read as {used}. Read them as "
         f'{true}, or convert the values first, as with `astype("{used}")`.'
@@ -47,10 +52,14 @@ def _name(true: Layout, used: Layout, axis: int) -> str:
     length = prod(true.shape[a] for a in inner)
     if taken == 0:
         return "So one slice is repeated, as by a broadcast."
-    if taken == length:
+    if taken == -right:
+        return "So the memory was read in the wrong direction."
+    if taken == length and abs(right) > length:
         return f"That is, the stride of {right} was ignored, and the gaps were read as values."
     if right != length or not inner or taken < 0:
         return ""
+    if inner == [true.ndim - 1] and true.ndim > 2 and {length, taken} <= set(CHANNELS):
+        return f"Pixels of {length} channels were read as pixels of {taken}."
     lines = "Rows" if min(inner) > axis else "Columns"
     text = f"{lines} were read with a pitch of {taken}, and they are {length} long"
     channels = true.shape[-1]

@@ -92,7 +92,7 @@ def _as_a_transpose(pair: Pair, found: Reordering) -> str:
     axes = _lone_transpose(found)
     if axes is None:
         return ""
-    if not _stores(found, _axes(found.got), _axes(found.want)[::-1]):
+    if axes != _axes(found.want)[::-1]:
         return f"The axes are in another order: got was transposed by {inverse(axes)}."
     cause = "The axes are reversed, as between Fortran or Julia and Python."
     trap = " The transpose is free; a reshape would give the right shape and the wrong values."
@@ -133,4 +133,27 @@ def _as_a_split(pair: Pair, found: Reordering) -> str:
                 "Column-major memory was read with its axes in the wrong order, as by Fortran's "
                 f"reshape with order={order}, or FTorch's layout={order}."
             )
-    return "Axes were split or transposed, and then hidden by a reshape or a flatten."
+    cause = "Axes were split or transposed, and then hidden by a reshape or a flatten."
+    return f"{cause} {_splits(found)}".strip()
+
+
+def _splits(found: Reordering) -> str:
+    """For a split, a transpose and a merge: the sizes that change places, and within what.
+
+    >>> _splits(Reordering((0, 1), [(4, 768), (8, 48), (2, 384), (48, 1)], (64, 48), (64, 48)))
+    'Along axis 0, got has 2×8 where 8×2 was meant.'
+    """
+    match found.steps:
+        case [Reshape(shape), Transpose(axes), Reshape()]:
+            moved = [k for k, axis in enumerate(axes) if axis != k]
+            start, stop = moved[0], moved[-1] + 1
+        case _:
+            return ""
+    held, meant = ("×".join(map(str, each[start:stop])) for each in (shape, take(shape, axes)))
+    if held == meant:
+        return ""
+    for axis in _axes(found.want):
+        outer, inner = prod(found.want[:axis]), prod(found.want[axis + 1 :])
+        if prod(shape[:start]) % outer == 0 and prod(shape[stop:]) % inner == 0:
+            return f"Along axis {axis}, got has {held} where {meant} was meant."
+    return f"Got has {held} where {meant} was meant."

@@ -12,7 +12,7 @@ from ..given import Given
 from ..misreads import Misread
 from ..search import Search
 from ..verify import Repair
-from . import clues, parts, sentences, spelling
+from . import clues, in_place, parts, sentences, spelling
 from .picture import picture_of
 
 Text = list[str | Code]
@@ -59,7 +59,7 @@ def of_search(search: Search) -> Diagnosis:
     """The report on the best that was found: a repair, how values were lost, or a near miss."""
     given, with_loss = search.given, search.with_loss
     if search.exact:
-        return _repaired(given, search.exact)
+        return _repaired(given, search.exact, search.misread_that_fits_too)
     if with_loss and with_loss.is_near:
         return _lost_slices(given, with_loss)
     if search.other_way:
@@ -73,7 +73,7 @@ def of_search(search: Search) -> Diagnosis:
     return _nothing(given, search.has_same_values)
 
 
-def _repaired(given: Given, repairs: list[Repair]) -> Diagnosis:
+def _repaired(given: Given, repairs: list[Repair], misread: Misread | None) -> Diagnosis:
     best = repairs[0]
     underflow, share_lost = sentences.underflow(best)
     if share_lost > 1 / 2:
@@ -91,6 +91,11 @@ def _repaired(given: Given, repairs: list[Repair]) -> Diagnosis:
         evidence.append(
             f"`{spelling.code(given, rival.steps)}` fits too. To tell them apart, send distinct "
             "values, such as 0, 1, 2, …, the same way."
+        )
+    if misread:
+        evidence.append(
+            f"Misread memory fits too, as it does where values are evenly spaced. {misread.cause} "
+            "To tell the two apart, send random values the same way."
         )
     return Diagnosis(
         [
@@ -161,12 +166,15 @@ def _only_a_part(given: Given, other_way: Repair) -> Diagnosis:
 
 
 def _misread(given: Given, misread: Misread) -> Diagnosis:
+    verdict = "No repair, since values were lost." if misread.is_lossy else "No repair found."
     text: Text = [
-        f"No repair, since values were lost. {misread.cause}",
+        f"{verdict} {misread.cause}",
         "Fix the code that reads the memory.",
         *sentences.if_too_small(given),
         _joined(misread.evidence, sentences.tolerance_asked(given)),
     ]
+    if clues.counts_up(given):  # Then a scale with an offset looks like a wrong stride.
+        text += clues.from_sorted_values(given)
     return Diagnosis(text, picture_of(given))
 
 
@@ -205,13 +213,14 @@ def _nothing(given: Given, has_same_values: bool) -> Diagnosis:
         advice = "Check the dtype, the units and the calculation. For noise, pass rtol or atol."
     text: Text = [_joined(clues.underflow(given, given.precision, g)[0], verdict), advice]
     if not has_same_values:
-        text += clues.offset(given) + clues.from_sorted_values(given)
+        rescaled = in_place.rescaled(given)
+        text += rescaled or clues.from_sorted_values(given) or clues.offset(given)
         if clues.shares_no_value(given):
             text.append(f"No value of got occurs in expected. {clues.BEFORE_A_CALCULATION}")
-        elif e.size == g.size and given.is_numeric:
+        elif e.size == g.size and given.is_numeric and not rescaled:
             text.append(clues.BEFORE_A_CALCULATION)
     return Diagnosis(
-        [*text, *sentences.tried(given), *sentences.as_they_stand(given)], picture_of(given)
+        [*text, *sentences.tried(given), *in_place.sentences(given)], picture_of(given)
     )
 
 

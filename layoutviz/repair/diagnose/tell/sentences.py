@@ -105,16 +105,6 @@ def where_wrong(repair: Repair) -> str:
     return text + (f" That is in {parts.holding(given.parts, index[-1])}." if given.parts else "")
 
 
-def as_they_stand(given: Given) -> list[str]:
-    """How many values differ with no repair at all, if the shapes are equal."""
-    e, g = given.expected, given.got
-    if e.shape != g.shape or not e.ndim or not given.is_numeric:
-        return []
-    wrong = (given.asked or Tolerance()).differ(g, e)
-    first = tuple(map(int, np.unravel_index(wrong[0], e.shape)))
-    return [f"As they stand, {len(wrong):,} of {e.size:,} differ, first at index {first}."]
-
-
 def tried(given: Given) -> list[str]:
     """What was looked for, and which limits cut that short."""
     kinds = "crops, " if given.got.size != given.expected.size else ""
