@@ -264,3 +264,13 @@ def test_sizes_that_are_simply_wrong_get_no_guess(call, shapes):
 )
 def test_layout_words_in_other_senses_get_no_guess(text):
     assert not lv.explain(text).found
+
+
+def test_torch_complains_of_channels_and_the_colours_are_last():
+    images = torch.arange(2 * 17 * 19 * 3.0).reshape(2, 17, 19, 3)
+    check_fix(torch.nn.GroupNorm(3, 3), images, "channels last", images.movedim(-1, 1))
+
+
+def test_a_loss_that_wants_its_classes_on_axis_1():
+    logits, target = torch.randn(4, 6, 5), torch.zeros(4, 6, dtype=torch.long)
+    check_fix(lambda x: torch.nn.functional.cross_entropy(x, target), logits, "axes", logits.mT)

@@ -192,6 +192,10 @@ def channels(facts: Facts) -> Answer | None:
         is_planar = len(shape) == 3 and shape[0] in COLOURS and shape[-1] > max(COLOURS)
         if is_planar and not facts.is_torch(shape):
             return _channels_at(shape, -3, -1, is_torch=False)
+        # Torch wants them first. If it names another size, the trouble is with that.
+        is_interleaved = shape[-1] in COLOURS and min(shape[-3:-1]) > max(COLOURS)
+        if is_interleaved and not sizes and facts.is_torch(shape):
+            return _channels_at(shape, -1, -3, is_torch=True)
     return None
 
 
