@@ -44,17 +44,21 @@ class Values:
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """The values at these positions, as floats that can be subtracted."""
-        return numbers(self.decode(self._stored_at(positions)))
+        return numbers(self.decode(_taken(self.stored, positions)))
 
     def bytes_at(self, positions: np.ndarray) -> np.ndarray:
         """The bytes of the values at these positions, along one more axis."""
-        return self._stored_at(positions)[..., None].view(np.uint8)
+        stored = self.stored
+        if stored.dtype.names:  # NumPy copies a record by its fields, and leaves the padding unset.
+            stored = stored.view(f"V{stored.itemsize}")
+        return _taken(stored, positions)[..., None].view(np.uint8)
 
-    def _stored_at(self, positions: np.ndarray) -> np.ndarray:
-        if self.stored.ndim == 1:
-            return self.stored[positions]
-        index = np.unravel_index(positions.ravel(), self.stored.shape)
-        return self.stored[index].reshape(positions.shape)
+
+def _taken(array: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """The elements at these row-major positions."""
+    if array.ndim == 1:
+        return array[positions]
+    return array[np.unravel_index(positions.ravel(), array.shape)].reshape(positions.shape)
 
 
 def numbers(values: np.ndarray) -> np.ndarray:
@@ -108,8 +112,6 @@ def echo(values: Values, stride: int, extent: int) -> float:
     here = np.sign(steps(values, starts, stride, 1))
     there = np.sign(steps(values, starts + (extent - 1) * stride, stride, 3))
     short, exact, long = (here * there).sum(axis=1)
-    if extent == 2:  # In noise, a rise is followed by a fall, and that is no echo.
-        short = long = max(short, long, 0)
     return _beyond_chance(exact - (short + long) / 2, int(np.count_nonzero(here)))
 
 

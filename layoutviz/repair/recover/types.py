@@ -32,7 +32,6 @@ BETWEEN_MARGINS = 1.15  # values that line up with neither end of the bytes
 # for a picture with sharp edges, since a step from black to white wraps round.
 SHIFTED_UP = 1.25
 NOT_FLOAT = 1.1  # Whole numbers as float32 cost just what the same bytes do as shifted integers.
-EDGE = 20  # The first and the last part in this many may be margins, and are not sampled.
 FILL = 16  # A piece that repeats after this many bytes is plain fill, which tells nothing.
 MIN_PIECES, SPARE_PIECES = 8, 4  # It reads this many times the pieces that it needs, for that.
 
@@ -117,13 +116,13 @@ def typed(block: ByteLayout, choice: Choice) -> ByteLayout:
 
 
 def sample_of(block: ByteLayout, piece: int = PIECE) -> Sample:
-    """Pieces from all through the block but its very ends, without those that are plain fill."""
+    """Pieces from all through the block, without those that are plain fill."""
     length = block.shape[-1]
     piece = piece if length >= 2 * piece else length
     each = length // piece
     count = block.size // length * each
     needed = max(PIECES * PIECE // piece, MIN_PIECES)
-    picks = np.linspace(count // EDGE, count - 1 - count // EDGE, SPARE_PIECES * needed)
+    picks = np.linspace(0, count - 1, SPARE_PIECES * needed)
     stretch, place = np.divmod(np.unique(picks.astype(int)), each)
     starts = stretch * length + place * piece
     pieces = block.values.bytes_at(starts[:, None] + np.arange(piece))[..., 0]

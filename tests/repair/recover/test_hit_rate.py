@@ -7,7 +7,7 @@ from benchmarks.hit_rate import trials
 from benchmarks.real_arrays import real_arrays
 
 MAX_VALUES = 60_000
-FLOOR = 0.83  # 93 of the 110 trials are right.
+FLOOR = 0.86  # 96 of the 110 trials are right.
 
 
 def test_the_hit_rate_on_damaged_files():

@@ -8,6 +8,7 @@ import torch
 
 import layoutviz as lv
 from layoutviz.repair.recover import guess_record, guesses, open_source
+from layoutviz.repair.recover.evidence import Values
 
 from .support import STEPS, F, P, recover, same, terrain
 
@@ -162,6 +163,12 @@ def test_c_structs(align, order):
         found = recover(structs.tobytes(), dtype=hint)
         assert np.array_equal(found.array, structs)
         assert ("24 bytes, not 13" if align else "packed") in str(found)
+
+
+def test_the_padding_in_a_struct_is_sampled_as_the_file_has_it():
+    data = np.random.default_rng(0).integers(1, 256, (600, 24), "u1")
+    structs = data.view(np.dtype("u1, f8, f4", align=True))[:, 0]
+    assert same(Values(structs).bytes_at(np.arange(600)[::-1]), data[::-1])
 
 
 @pytest.mark.parametrize("order", ["little", "big"])
