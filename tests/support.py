@@ -1,6 +1,7 @@
 """What several test files share."""
 
 import json
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -21,6 +22,13 @@ def records(name, kind=None):
     found = [record for record in map(json.loads, lines) if record.get("kind") == kind]
     assert found
     return found
+
+
+def run_fortran(program, folder, *flags):
+    """Compile a program with gfortran, and run it in the folder, where it leaves its files."""
+    (folder / "p.f90").write_text(program)
+    subprocess.run(["gfortran", *flags, "p.f90", "-o", "p"], cwd=folder, check=True)
+    subprocess.run([folder / "p"], cwd=folder, check=True)
 
 
 def lists(value):

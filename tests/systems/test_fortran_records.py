@@ -1,6 +1,5 @@
 """`lv.fortran.records`, on files that gfortran wrote."""
 
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +7,7 @@ import pytest
 import scipy.io
 
 import layoutviz as lv
+from tests.support import run_fortran
 
 PROGRAM = """
 real :: f(60,85)
@@ -32,9 +32,7 @@ KINDS = {"<u4": [], ">u4": ["-fconvert=big-endian"], "<u8": ["-frecord-marker=8"
 
 
 def written(folder, flags):
-    (folder / "p.f90").write_text(PROGRAM)
-    subprocess.run(["gfortran", *flags, "p.f90", "-o", "p"], cwd=folder, check=True)
-    subprocess.run([folder / "p"], cwd=folder, check=True)
+    run_fortran(PROGRAM, folder, *flags)
     return folder
 
 

@@ -23,6 +23,7 @@ SLIGHT = 0.1  # Less evidence than this is none.
 MAX_ASIDE = 8  # how many hops "further along" is
 TONE_ROWS, TONE_LENGTH = 16, 1024  # the sample in which to look for a tone
 STEADY = 0.05  # The loudness of a steady tone varies by less than this share.
+NEAR_BYTE = 16  # Two bytes that differ by less are near. One random pair in 8 is.
 HUGE = 1e100  # Larger values, NaN and infinity all become this. Its square is still finite.
 _SPREAD = np.sort(np.random.default_rng(0).random(PIECES))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.errors import LayoutError
-from .evidence import numbers
+from .evidence import NEAR_BYTE, numbers
 
 # Exponents are scaled to run from -1 to 1, with 0 for values near 1.
 # Each band is a distance from the median, and the share that must lie within it. The wide one holds
@@ -12,8 +12,7 @@ BANDS = ((0.45, 0.75), (0.05, 0.3))
 MAX_MEDIAN = 0.8  # Small integers lie at -1, and small negative ones at 1.
 MIN_NORMAL = 0.25  # the share that are not small integers. An int32 mask may share the record.
 ALIKE = 0.7  # the overlap of two bytes' histograms. Padding full of noise gives up to a half.
-CALM = 16  # A byte is calm if it moves by less than this, as one random byte in 8 does.
-MAX_CALM = 0.6  # the share of second bytes that stay calm in floats, where the top byte changes
+MAX_CALM = 0.6  # the share of second bytes that barely move in floats, where the top byte changes
 MIN_TOPS = 8  # different top bytes. A few labels, such as 2.0 and 8.0, prove nothing.
 WIDE_BIAS, WIDE_BAND = 16383, 120  # for an exponent of 15 bits
 NEARLY_ALL = 0.9
@@ -49,7 +48,7 @@ def _carries(words: np.ndarray) -> bool:
     bits = 8 * words.itemsize
     top, second = (words >> bits - 8 & 0x7F, words >> bits - 16 & 0xFF)  # without the sign
     changes = (top[:, 1:] != top[:, :-1]) & (words[:, 1:] != 0) & (words[:, :-1] != 0)
-    is_calm = abs(np.diff(second.astype(int)))[changes] < CALM
+    is_calm = abs(np.diff(second.astype(int)))[changes] < NEAR_BYTE
     return np.unique(top).size < MIN_TOPS or bool(is_calm.sum() <= MAX_CALM * is_calm.size)
 
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..sizes import divisors
-from .evidence import Values, some_rows
+from .evidence import NEAR_BYTE, Values, some_rows
 
 MIN_PITCH = 6  # An opaque alpha channel is a blank column too, in rows of 4.
 MIN_ROWS = 8  # that it takes to judge a column
-NEAR = 16  # A byte this close to the one below it is near. One random byte in 8 is.
-NOISE_SIGMAS = 4  # how far above that a column of noise may come by luck
+NOISE_SIGMAS = 4  # how far above chance a column of noise may come by luck
 STRAYS = 0.1  # the share of columns that may be misjudged
 MAX_BLANK_BESIDE = 0.9  # A column this blank beside it is land on a map of the sea.
 MAX_BLANK_INSIDE = 0.15  # With this share of zeros, the last columns are a scan's black frame.
@@ -79,8 +78,8 @@ def _is_blank(rows: np.ndarray) -> np.ndarray:
 
 def _is_noise(rows: np.ndarray, below: np.ndarray) -> np.ndarray:
     """For each column, whether it is random in every byte, as memory that was never cleared."""
-    is_near = abs((rows - below).view(np.int8).astype(int)) < NEAR
-    chance = 2 * NEAR / 256
+    is_near = abs((rows - below).view(np.int8).astype(int)) < NEAR_BYTE
+    chance = 2 * NEAR_BYTE / 256
     spread = (chance * (1 - chance) / len(rows)) ** 0.5
     return is_near.mean(axis=0).max(axis=1) < min(chance + NOISE_SIGMAS * spread, 1 / 2)
 

@@ -1,7 +1,6 @@
 """Files that Fortran programs really wrote."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import iris_sample_data
@@ -10,6 +9,7 @@ import pytest
 import scipy.io
 
 import layoutviz as lv
+from tests.support import run_fortran
 
 from .support import STEPS, F, recover, same
 
@@ -46,9 +46,7 @@ end
 
 def written(folder, *flags):
     (folder / "in").write_bytes(F.tobytes("F") + STEPS.tobytes("F"))
-    (folder / "p.f90").write_text(PROGRAM)
-    subprocess.run(["gfortran", *flags, "p.f90", "-o", "p"], cwd=folder, check=True)
-    subprocess.run([folder / "p"], cwd=folder, check=True)
+    run_fortran(PROGRAM, folder, *flags)
     return folder
 
 

@@ -1,7 +1,5 @@
 """Files that hold more than one grid, and those of which `recover` must never be wrongly sure."""
 
-import subprocess
-
 import numpy as np
 import pytest
 import torch
@@ -9,6 +7,7 @@ import torch
 import layoutviz as lv
 from layoutviz.repair.recover import guess_record, guesses, open_source
 from layoutviz.repair.recover.evidence import Values
+from tests.support import run_fortran
 
 from .support import STEPS, F, P, recover, same, terrain
 
@@ -52,9 +51,7 @@ def written(tmp_path_factory):
         if flag not in folders:
             folder = folders[flag] = tmp_path_factory.mktemp("fortran")
             (folder / "in").write_bytes(b"".join(x.tobytes("F") for x in (F, STEPS, MASK, T)))
-            (folder / "p.f90").write_text(PROGRAM)
-            subprocess.run(["gfortran", flag, "p.f90", "-o", "p"], cwd=folder, check=True)
-            subprocess.run([folder / "p"], cwd=folder, check=True)
+            run_fortran(PROGRAM, folder, flag)
         return folders[flag] / name
 
     return path
